@@ -41,7 +41,7 @@ def team(size: str) -> dict[str, object]:
     owner = create_project(users[0], name="Benchmark")
     members = [owner, *(add_member(owner.project, user, Role.REVIEWER) for user in users[1:])]
     people = []
-    for member in members[:51]:
+    for member in members[:200]:
         client = Client()
         client.force_login(member.user)
         session = client.cookies["gleanery_session"].value
