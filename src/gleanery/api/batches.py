@@ -1,7 +1,6 @@
 """What the routes of decision imports and of study updates share."""
 
 from datetime import datetime
-from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
@@ -9,20 +8,15 @@ from pydantic import Field
 
 from gleanery.api.schemas import Out
 from gleanery.api.searches import JobOut
-from gleanery.core.errors import Code, Refusal
+from gleanery.api.uploads import FILE, multipart
 from gleanery.models.batches import BatchState
 from gleanery.models.projects import Member
 from gleanery.services.studies.searches import admit_upload
+from gleanery.services.uploads import stated_length, uploaded_file
 
-_FILE = {
-    "file": {"type": "string", "format": "binary"},
-    "encoding": {"type": "string", "description": "Found from the content, if blank."},
-}
-_BODY = {"schema": {"type": "object", "properties": _FILE, "required": ["file"]}}
-# Declared as a parameter, the body would be read before the sender's right is checked.
-FILE_BODY: dict[str, Any] = {
-    "requestBody": {"required": True, "content": {"multipart/form-data": _BODY}}
-}
+TABLE_BODY = multipart(
+    file=FILE, encoding={"type": "string", "description": "Found from the content, if blank."}
+)
 
 
 class BatchOut(Out):
@@ -36,11 +30,7 @@ class BatchOut(Out):
     kept: int = Field(description="What undoing left alone, because it had been changed since.")
 
 
-def uploaded_file(request: HttpRequest, actor: Member) -> tuple[UploadedFile[bytes], str]:
+def uploaded_table(request: HttpRequest, actor: Member) -> tuple[UploadedFile[bytes], str]:
     """With the encoding that was named for it, if any."""
-    admit_upload(actor, int(request.META.get("CONTENT_LENGTH") or 0))
-    files = request.FILES.getlist("file")
-    if len(files) != 1 or not isinstance(files[0], UploadedFile):
-        detail = "Send one file, as the part `file` of a multipart/form-data body."
-        raise Refusal(Code.INVALID_INPUT, detail, field="file")
-    return files[0], request.POST.get("encoding", "")
+    admit_upload(actor, stated_length(request))
+    return uploaded_file(request), request.POST.get("encoding", "")

@@ -4,20 +4,19 @@ from uuid import UUID
 
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router, Status
-from pydantic import AliasPath, Field, TypeAdapter, field_validator
+from pydantic import AliasPath, Field, TypeAdapter
 
 from gleanery.api.auth import acting
-from gleanery.api.batches import FILE_BODY, BatchOut, uploaded_file
-from gleanery.api.schemas import In, Out, PageOf, PageQuery
+from gleanery.api.batches import TABLE_BODY, BatchOut, uploaded_table
+from gleanery.api.schemas import In, OnceRead, Out, PageOf, PageQuery
 from gleanery.core.decision_import.choices import Becomes, Choices
 from gleanery.core.decision_import.ids import IdKind
 from gleanery.core.decision_import.layouts import Shape
 from gleanery.core.decision_import.planning import Outcome
 from gleanery.core.screening.rule import Verdict
 from gleanery.models.decision_import import DecisionImport, DecisionRow
-from gleanery.services.batches import batch_of, batches_of, discard
+from gleanery.services.batches import batch_of, batches_of, discard, rows_in
 from gleanery.services.decision_import import applying, drafts, undoing
-from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
 from gleanery.services.paging import Page, page_of
 
 router = Router(by_alias=True, tags=["decision import"])
@@ -84,13 +83,8 @@ class DecisionImportOut(BatchOut):
     search_id: int | None
     version: int = Field(description="Names this preview when it is applied.")
     choices: ImportChoicesOut
-    found: FoundOut | None
+    found: OnceRead[FoundOut]
     statuses: dict[str, dict[str, int]] = Field(description="Studies, `before` and `after`.")
-
-    @field_validator("found", mode="before")
-    @classmethod
-    def _none_until_read(cls, found: object) -> object:
-        return found or None
 
 
 class DecisionRowOut(Out):
@@ -124,14 +118,14 @@ class RowsQuery(OutcomeQuery, PageQuery):
 
 
 @router.post(
-    _STAGE, response={202: DecisionImportOut}, url_name="upload_decisions", openapi_extra=FILE_BODY
+    _STAGE, response={202: DecisionImportOut}, url_name="upload_decisions", openapi_extra=TABLE_BODY
 )
 def upload_decisions(
     request: HttpRequest, project_id: UUID, stage_id: int
 ) -> Status[DecisionImport]:
     """Starts reading the file. When `job` has finished, `found` says what it holds."""
     actor = acting(request, project_id)
-    return Status(202, drafts.start_from_file(actor, stage_id, *uploaded_file(request, actor)))
+    return Status(202, drafts.start_from_file(actor, stage_id, *uploaded_table(request, actor)))
 
 
 @router.post(f"{_STAGE}/from-search", response={202: DecisionImportOut})
@@ -174,7 +168,7 @@ def list_decision_rows(
     request: HttpRequest, project_id: UUID, import_id: int, query: Query[RowsQuery]
 ) -> Page[DecisionRow]:
     batch = batch_of(acting(request, project_id), DecisionImport, import_id)
-    return page_of(drafts.rows_in(batch, query.outcome), query.paging)
+    return page_of(rows_in(batch, query.outcome), query.paging)
 
 
 @router.get(f"{_ONE}/rows.csv")
@@ -182,8 +176,7 @@ def download_decision_rows(
     request: HttpRequest, project_id: UUID, import_id: int, query: Query[OutcomeQuery]
 ) -> StreamingHttpResponse:
     batch = batch_of(acting(request, project_id), DecisionImport, import_id)
-    rows = drafts.rows_as_csv(batch, query.outcome)
-    return attachment(f"decision-import-{import_id}.csv", MEDIA_TYPES["csv"], rows)
+    return drafts.rows_download(batch, query.outcome)
 
 
 @router.post(f"{_ONE}/apply", response={202: DecisionImportOut})

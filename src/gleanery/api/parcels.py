@@ -9,18 +9,18 @@ from pydantic import AliasPath, Field
 
 from gleanery.api.accounts.invitations import InvitationLink
 from gleanery.api.auth import acting, caller
-from gleanery.api.full_texts.pdfs import ONE_FILE
 from gleanery.api.projects.invitations import NewInvitation
 from gleanery.api.schemas import Out, PageOf, PageQuery
+from gleanery.api.uploads import ONE_FILE
 from gleanery.models.jobs import JobState
 from gleanery.models.parcels import Unpacking
 from gleanery.models.projects import Member
 from gleanery.services.accounts.invitations import IssuedInvitation
-from gleanery.services.full_texts.delivering import uploaded_file
 from gleanery.services.paging import Page, page_of
 from gleanery.services.parcels import places, uploads
 from gleanery.services.parcels.packing import parcel_download
 from gleanery.services.projects.invitations import invite
+from gleanery.services.uploads import stated_length, uploaded_file
 
 router = Router(by_alias=True, tags=["parcels"])
 
@@ -60,7 +60,7 @@ def pack_project(request: HttpRequest, project_id: UUID) -> StreamingHttpRespons
 def unpack_parcel(request: HttpRequest) -> Status[Unpacking]:
     """Starts making a new project of the caller's. Follow it until `state` is not `running`."""
     user = caller(request)
-    uploads.admit_parcel(user, int(request.META.get("CONTENT_LENGTH") or 0))
+    uploads.admit_parcel(user, stated_length(request))
     return Status(202, uploads.upload_parcel(user, uploaded_file(request)))
 
 

@@ -1,8 +1,8 @@
 """The shapes that every topic shares. JSON is camelCase; Python stays snake_case."""
 
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic.alias_generators import to_camel
 
 from gleanery.core import limits
@@ -10,6 +10,12 @@ from gleanery.core.errors import Code, Refusal
 from gleanery.services.paging import Paging
 
 T = TypeVar("T")
+
+OnceRead = Annotated[T | None, BeforeValidator(lambda stored: stored or None)]
+"""A JSON column that is empty until a job has read the file."""
+RefusalOut = Annotated[
+    dict[str, Any] | None, BeforeValidator(lambda refusal: refusal and refusal.as_problem())
+]
 
 
 class In(BaseModel):

@@ -8,13 +8,12 @@ from ninja import Query, Router, Status
 from pydantic import Field, field_validator
 
 from gleanery.api.auth import acting
-from gleanery.api.schemas import In, Out, PageOf, PageQuery
+from gleanery.api.schemas import In, Out, PageOf, PageQuery, RefusalOut
 from gleanery.api.searches import NoticeOut, SearchOut
 from gleanery.core.citations.plain_tables import FIELDS
 from gleanery.core.citations.previewing import FilePreview
 from gleanery.core.citations.record import Notice, Record
 from gleanery.core.citations.writing import json_object
-from gleanery.core.errors import Refusal
 from gleanery.models.studies import Search
 from gleanery.services.exports.downloads import notices_download, unread_download
 from gleanery.services.paging import Page
@@ -57,17 +56,12 @@ class FilePreviewOut(Out):
     table: TablePreviewOut | None
     records: list[dict[str, Any]] = Field(description="The first, as `gleanery convert` has them.")
     accented_samples: list[str]
-    refusal: dict[str, Any] | None = Field(description="Why it cannot be imported in this way.")
+    refusal: RefusalOut = Field(description="Why it cannot be imported in this way.")
 
     @field_validator("records", mode="before")
     @classmethod
     def _as_objects(cls, records: list[Record]) -> object:
         return list(map(json_object, records))
-
-    @field_validator("refusal", mode="before")
-    @classmethod
-    def _as_problem(cls, refusal: Refusal | None) -> object:
-        return refusal and refusal.as_problem()
 
 
 class NoticeQuery(PageQuery):

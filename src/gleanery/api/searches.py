@@ -7,10 +7,11 @@ from uuid import UUID
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router, Status
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError
 
 from gleanery.api.auth import acting
-from gleanery.api.schemas import In, Out, PageOf, PageQuery
+from gleanery.api.schemas import In, OnceRead, Out, PageOf, PageQuery, RefusalOut
+from gleanery.api.uploads import FILE, multipart
 from gleanery.core.errors import Code, Refusal
 from gleanery.models.jobs import Job, JobKind, JobState
 from gleanery.models.projects import Member
@@ -19,6 +20,7 @@ from gleanery.services.exports.downloads import original_download
 from gleanery.services.jobs import watching
 from gleanery.services.paging import Page, page_of
 from gleanery.services.studies import removing, searches
+from gleanery.services.uploads import stated_length
 
 router = Router(by_alias=True, tags=["searches"])
 
@@ -84,12 +86,7 @@ class SearchOut(Out):
     indexed_count: int
     uploaded_at: datetime
     job: JobOut
-    report: ReportOut | None
-
-    @field_validator("report", mode="before")
-    @classmethod
-    def _none_until_read(cls, report: object) -> object:
-        return report or None
+    report: OnceRead[ReportOut]
 
 
 class SearchDetailsIn(In):
@@ -110,12 +107,7 @@ class SearchChanges(SearchDetailsIn):
 class UploadOut(Out):
     file_name: str
     search: SearchOut | None
-    refusal: dict[str, Any] | None = Field(description="Problem details, if there is no search.")
-
-    @field_validator("refusal", mode="before")
-    @classmethod
-    def _as_problem(cls, refusal: Refusal | None) -> object:
-        return refusal and refusal.as_problem()
+    refusal: RefusalOut = Field(description="Problem details, if there is no search.")
 
 
 class UploadsOut(Out):
@@ -125,20 +117,14 @@ class UploadsOut(Out):
 def _upload_body(file: dict[str, Any]) -> dict[str, Any]:
     fields = UploadIn.model_json_schema()["properties"]
     fields["sourceKind"] = {"type": "string", "enum": list(SourceKind)}
-    fields["file"] = file
-    schema = {"type": "object", "properties": fields, "required": ["file"]}
-    return {"required": True, "content": {"multipart/form-data": {"schema": schema}}}
+    return multipart(**fields, file=file)
 
 
-_FILE = {"type": "string", "format": "binary"}
-
-
-# Declared as parameters, the body would be read before the sender's right is checked.
 @router.post(
     "/projects/{uuid:project_id}/searches",
     response={202: SearchOut},
     url_name="upload_search",
-    openapi_extra={"requestBody": _upload_body(_FILE)},
+    openapi_extra=_upload_body(FILE),
 )
 def upload_search(request: HttpRequest, project_id: UUID) -> Status[Search]:
     """Starts importing an export of a database. Follow `job` until it has finished."""
@@ -154,7 +140,7 @@ def upload_search(request: HttpRequest, project_id: UUID) -> Status[Search]:
     "/projects/{uuid:project_id}/searches/batch",
     response={202: UploadsOut},
     url_name="upload_searches",
-    openapi_extra={"requestBody": _upload_body({"type": "array", "items": _FILE})},
+    openapi_extra=_upload_body({"type": "array", "items": FILE}),
 )
 def upload_searches(request: HttpRequest, project_id: UUID) -> Status[dict[str, Any]]:
     """Makes a search of each file. One that is refused does not stop the others."""
@@ -168,7 +154,7 @@ def upload_searches(request: HttpRequest, project_id: UUID) -> Status[dict[str, 
 def _uploaded(
     request: HttpRequest, actor: Member
 ) -> tuple[list[UploadedFile[bytes]], searches.SearchDetails, str]:
-    searches.admit_upload(actor, int(request.META.get("CONTENT_LENGTH") or 0))
+    searches.admit_upload(actor, stated_length(request))
     files = request.FILES.getlist("file")
     if not files:
         detail = "Send the file as the part `file` of a multipart/form-data body."

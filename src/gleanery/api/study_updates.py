@@ -4,16 +4,15 @@ from uuid import UUID
 
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router, Status
-from pydantic import AliasPath, Field, field_validator
+from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
-from gleanery.api.batches import FILE_BODY, BatchOut, uploaded_file
-from gleanery.api.schemas import In, Out, PageOf, PageQuery
+from gleanery.api.batches import TABLE_BODY, BatchOut, uploaded_table
+from gleanery.api.schemas import In, OnceRead, Out, PageOf, PageQuery
 from gleanery.core.study_updates.fields import Value
 from gleanery.core.study_updates.sheet import Outcome
 from gleanery.models.study_updates import StudyUpdate, UpdateRow
-from gleanery.services.batches import batch_of, batches_of, discard
-from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
+from gleanery.services.batches import batch_of, batches_of, discard, rows_in
 from gleanery.services.paging import Page, page_of
 from gleanery.services.study_updates import correcting, updating
 
@@ -62,12 +61,7 @@ class TableReadOut(Out):
 
 
 class StudyUpdateOut(BatchOut):
-    found: TableReadOut | None
-
-    @field_validator("found", mode="before")
-    @classmethod
-    def _none_until_read(cls, found: object) -> object:
-        return found or None
+    found: OnceRead[TableReadOut]
 
 
 class UpdateRowOut(Out):
@@ -90,12 +84,12 @@ class RowsQuery(OutcomeQuery, PageQuery):
 
 
 @router.post(
-    _ALL, response={202: StudyUpdateOut}, url_name="upload_study_update", openapi_extra=FILE_BODY
+    _ALL, response={202: StudyUpdateOut}, url_name="upload_study_update", openapi_extra=TABLE_BODY
 )
 def upload_study_update(request: HttpRequest, project_id: UUID) -> Status[StudyUpdate]:
     """Starts the preview. Follow `job` until it has finished."""
     actor = acting(request, project_id)
-    return Status(202, updating.start_update(actor, *uploaded_file(request, actor)))
+    return Status(202, updating.start_update(actor, *uploaded_table(request, actor)))
 
 
 @router.get(_ALL, response=PageOf[StudyUpdateOut], url_name="upload_study_update")
@@ -121,7 +115,7 @@ def list_update_rows(
     request: HttpRequest, project_id: UUID, update_id: int, query: Query[RowsQuery]
 ) -> Page[UpdateRow]:
     batch = batch_of(acting(request, project_id), StudyUpdate, update_id)
-    return page_of(updating.rows_in(batch, query.outcome), query.paging)
+    return page_of(rows_in(batch, query.outcome), query.paging)
 
 
 @router.get(f"{_ONE}/rows.csv")
@@ -129,8 +123,7 @@ def download_update_rows(
     request: HttpRequest, project_id: UUID, update_id: int, query: Query[OutcomeQuery]
 ) -> StreamingHttpResponse:
     batch = batch_of(acting(request, project_id), StudyUpdate, update_id)
-    rows = updating.rows_as_csv(batch, query.outcome)
-    return attachment(f"study-update-{update_id}.csv", MEDIA_TYPES["csv"], rows)
+    return updating.rows_download(batch, query.outcome)
 
 
 @router.post(f"{_ONE}/apply", response={202: StudyUpdateOut})

@@ -147,6 +147,11 @@ def replace_rows(
             insert_rows(batch.rows.model, ("batch_id", *columns), values)
 
 
+def rows_in(batch: B, outcome: str | None) -> QuerySet[Any]:
+    rows = batch.rows.filter(outcome=outcome) if outcome else batch.rows.all()
+    return rows.select_related("study").order_by("outcome", "pk")
+
+
 def counts_of(batch: B) -> dict[str, int]:
     return dict(batch.rows.values_list("outcome").annotate(Count("pk")))
 

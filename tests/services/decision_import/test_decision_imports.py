@@ -77,7 +77,7 @@ def test_the_preview_gives_each_decision_its_outcome_and_changes_nothing(cast, s
         *("same", "clash", "new", "repeated", "contradictory", "contradictory"),
         *("left_out", "left_out", "unmatched"),
     ]
-    assert b"".join(drafts.rows_as_csv(batch, Outcome.UNMATCHED)).endswith(
+    assert b"".join(drafts.rows_download(batch, Outcome.UNMATCHED)).endswith(
         b"10,99,,Al,include,,include,,,unmatched,\r\n"
     )
     assert decisions() == before

@@ -9,19 +9,16 @@ from pydantic import Field
 
 from gleanery.api.auth import acting
 from gleanery.api.schemas import Out, PageOf, PageQuery
+from gleanery.api.uploads import ONE_FILE
 from gleanery.models.full_texts import Pdf
 from gleanery.services.full_texts import attaching
-from gleanery.services.full_texts.delivering import pdf_response, uploaded_file
+from gleanery.services.full_texts.delivering import pdf_response
 from gleanery.services.full_texts.lookup import pdf_of, pdfs_of
 from gleanery.services.paging import Page, page_of
 from gleanery.services.studies.lookup import study_of
+from gleanery.services.uploads import stated_length, uploaded_file
 
 router = Router(by_alias=True, tags=["full texts"])
-
-_FILE = {"file": {"type": "string", "format": "binary"}}
-_PARTS = {"schema": {"type": "object", "properties": _FILE, "required": ["file"]}}
-ONE_FILE = {"requestBody": {"required": True, "content": {"multipart/form-data": _PARTS}}}
-"""Declared as a parameter, the body would be read before the sender's right is checked."""
 
 
 class PdfOut(Out):
@@ -49,7 +46,7 @@ class AttachedOut(Out):
 def attach_pdf(request: HttpRequest, project_id: UUID, number: int) -> Status[attaching.Attached]:
     """Also clears any mark of the report as not retrieved."""
     actor = acting(request, project_id)
-    attaching.admit_pdf(actor, number, int(request.META.get("CONTENT_LENGTH") or 0))
+    attaching.admit_pdf(actor, number, stated_length(request))
     return Status(201, attaching.attach_pdf(actor, number, uploaded_file(request)))
 
 

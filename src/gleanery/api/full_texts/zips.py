@@ -9,13 +9,14 @@ from pydantic import AliasChoices, AliasPath, Field
 
 from gleanery.api.auth import acting
 from gleanery.api.full_texts.missing import SoughtOut
-from gleanery.api.full_texts.pdfs import ONE_FILE
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.api.searches import JobOut
+from gleanery.api.uploads import ONE_FILE
 from gleanery.models.full_texts import Outcome, PdfZip, ZipItem
 from gleanery.services.full_texts import reviewing, zips
-from gleanery.services.full_texts.delivering import pdf_response, uploaded_file
+from gleanery.services.full_texts.delivering import pdf_response
 from gleanery.services.paging import Page, page_of
+from gleanery.services.uploads import stated_length, uploaded_file
 
 router = Router(by_alias=True, tags=["full texts"])
 
@@ -69,7 +70,7 @@ def _described(upload: PdfZip) -> dict[str, object]:
 def upload_pdf_zip(request: HttpRequest, project_id: UUID) -> Status[dict[str, object]]:
     """Starts matching its PDFs to studies. Follow `job` until it has finished."""
     actor = acting(request, project_id)
-    zips.admit_zip(actor, int(request.META.get("CONTENT_LENGTH") or 0))
+    zips.admit_zip(actor, stated_length(request))
     return Status(202, _described(zips.upload_zip(actor, uploaded_file(request))))
 
 

@@ -9,6 +9,7 @@ from ninja import Router
 
 from gleanery.api.auth import caller
 from gleanery.api.question_import.schemas import IMPORTS, ImportPreviewOut, ImportReceiptOut
+from gleanery.api.uploads import ONE_FILE
 from gleanery.core.question_import.canonical import assignment_delta, resolved_references
 from gleanery.core.question_import.plan import AssignmentMode
 from gleanery.models.question_import import ImportReceipt
@@ -28,14 +29,12 @@ def _described(*hash_names: str) -> dict[str, Any]:
         "selectedStageIds": {"type": "array", "items": {"type": "integer"}},
         **{name: {"type": "string", "pattern": "^[0-9a-f]{64}$"} for name in hash_names},
     }
-    file = {"file": {"type": "string", "format": "binary"}}
-    body = {"schema": {"type": "object", "properties": file, "required": ["file"]}}
     return {
         "parameters": [
             {"in": "query", "name": name, "schema": schema, "required": name != "selectedStageIds"}
             for name, schema in schemas.items()
         ],
-        "requestBody": {"required": True, "content": {"multipart/form-data": body}},
+        **ONE_FILE,
     }
 
 
@@ -48,7 +47,7 @@ def _described(*hash_names: str) -> dict[str, Any]:
 def preview_question_import(request: HttpRequest, project_id: UUID) -> dict[str, Any]:
     """What importing a CSV file or workbook would do. `INVALID_IMPORT` lists its `errors`."""
     admission = admit_request(caller(request), project_id, request)
-    preview = preview_import(admission, QuestionFile.sent_as(request.FILES.getlist("file")))
+    preview = preview_import(admission, QuestionFile.sent_with(request))
     return {
         "operation_id": admission.operation_id,
         "assignment_mode": preview.plan.target.mode,
@@ -71,4 +70,4 @@ def commit_question_import(request: HttpRequest, project_id: UUID) -> ImportRece
     """Send the same file and stages, with the preview's hashes. A retry gets the same receipt."""
     admission = admit_request(caller(request), project_id, request)
     hashes = previewed_hashes(request.GET)
-    return commit_import(admission, QuestionFile.sent_as(request.FILES.getlist("file")), hashes)
+    return commit_import(admission, QuestionFile.sent_with(request), hashes)

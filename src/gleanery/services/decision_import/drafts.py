@@ -1,10 +1,9 @@
 """Starting an import, and saying what its file means. Nothing here changes a decision."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 
 from gleanery.core.decision_import.choices import Becomes, Choices, Target
 from gleanery.core.decision_import.claims import require_complete
@@ -15,14 +14,15 @@ from gleanery.core.roles import Right
 from gleanery.core.spreadsheets.csv_writing import csv_chunks
 from gleanery.core.text import clean_line
 from gleanery.models.batches import Phase
-from gleanery.models.decision_import import DecisionImport, DecisionRow
+from gleanery.models.decision_import import DecisionImport
 from gleanery.models.jobs import JobKind
 from gleanery.models.projects import Member
 from gleanery.models.studies import Search
 from gleanery.services.access import changing
-from gleanery.services.batches import batch_of, enter, require_draft, storing
+from gleanery.services.batches import batch_of, enter, require_draft, rows_in, storing
 from gleanery.services.decision_import.reading import rows_of_search
 from gleanery.services.decision_import.stored import as_json, found_in
+from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.projects.members import present_members
 from gleanery.services.stages.lookup import screening_stage_of
@@ -83,14 +83,10 @@ def choose(actor: Member, import_id: int, choices: Choices) -> DecisionImport:
     return batch
 
 
-def rows_in(batch: DecisionImport, outcome: Outcome | None) -> QuerySet[DecisionRow]:
-    rows = batch.rows.filter(outcome=outcome) if outcome else batch.rows.all()
-    return rows.select_related("study").order_by("outcome", "pk")
-
-
-def rows_as_csv(batch: DecisionImport, outcome: Outcome | None) -> Iterator[bytes]:
+def rows_download(batch: DecisionImport, outcome: Outcome | None) -> StreamingHttpResponse:
     header = [name.removesuffix("__number") for name in _LISTED]
-    return csv_chunks(header, rows_in(batch, outcome).values_list(*_LISTED).iterator())
+    chunks = csv_chunks(header, rows_in(batch, outcome).values_list(*_LISTED).iterator())
+    return attachment(f"decision-import-{batch.pk}.csv", MEDIA_TYPES["csv"], chunks)
 
 
 def _start(actor: Member, stage_id: int, **source: object) -> DecisionImport:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 
 from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.cache import get_conditional_response
 from django.utils.http import content_disposition_header
@@ -27,15 +26,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "SAMEORIGIN",
 }
-
-
-def uploaded_file(request: HttpRequest) -> UploadedFile[bytes]:
-    """Reads the request's body, so call it once the sender has been admitted."""
-    files = request.FILES.getlist("file")
-    if len(files) != 1 or not isinstance(files[0], UploadedFile):
-        detail = "Send one file, as the part `file` of a multipart/form-data body."
-        raise Refusal(Code.INVALID_INPUT, detail, field="file")
-    return files[0]
 
 
 def pdf_response(request: HttpRequest, pdf: StoredPdf, name: str) -> HttpResponseBase:

@@ -20,6 +20,7 @@ from gleanery.models.question_import import ImportReceipt
 from gleanery.services.access import member_of, require
 from gleanery.services.questions.lookup import Questions
 from gleanery.services.stages.lookup import stages_of
+from gleanery.services.uploads import stated_length
 
 # The boundaries and headers around the file.
 _MULTIPART_BYTES = 64 * 1024
@@ -53,7 +54,7 @@ def admit_request(user: User, project_id: UUID, request: HttpRequest) -> Admissi
             denial = {"user": user.pk, "project": str(project_id), "code": refusal.code.name}
             _security_log.warning(json.dumps({"event": "question_import.denied", **denial}))
         raise
-    if int(request.META.get("CONTENT_LENGTH") or 0) > limits.QUESTION_FILE_BYTES + _MULTIPART_BYTES:
+    if stated_length(request) > limits.QUESTION_FILE_BYTES + _MULTIPART_BYTES:
         raise Refusal(Code.LIMIT_EXCEEDED, TOO_LARGE, field="file")
     if operation_id is None:
         detail = "Put a UUID of your own making in the query string, as operationId."

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.conf import settings
-from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils import timezone
 
 from gleanery.core import limits
@@ -31,6 +30,7 @@ from gleanery.models.question_import import (
 )
 from gleanery.services.access import locked, require
 from gleanery.services.question_import.admission import Admission
+from gleanery.services.uploads import uploaded_file
 
 _ERRORS_KEPT = 20
 _LONGEST_RUN = timedelta(minutes=10)
@@ -42,13 +42,11 @@ class QuestionFile:
     content: bytes
 
     @classmethod
-    def sent_as(cls, parts: "Sequence[UploadedFile[Any]]") -> "QuestionFile":
-        if len(parts) != 1:
-            detail = "Send one file, as the part `file` of a multipart/form-data body."
-            raise Refusal(Code.INVALID_INPUT, detail, field="file")
-        if (parts[0].size or 0) > limits.QUESTION_FILE_BYTES:
+    def sent_with(cls, request: HttpRequest) -> "QuestionFile":
+        upload = uploaded_file(request)
+        if (upload.size or 0) > limits.QUESTION_FILE_BYTES:
             raise Refusal(Code.LIMIT_EXCEEDED, TOO_LARGE, field="file")
-        return cls(parts[0].name or "", parts[0].read())
+        return cls(upload.name or "", upload.read())
 
 
 @contextmanager

@@ -1,10 +1,11 @@
 """Updating studies from a table: uploading it, applying its preview, and undoing that."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import groupby
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import F, QuerySet
+from django.db.models import F
+from django.http import StreamingHttpResponse
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
@@ -18,6 +19,7 @@ from gleanery.models.study_updates import StudyUpdate, UpdateRow
 from gleanery.services import batches
 from gleanery.services.access import changing
 from gleanery.services.events import record
+from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease
 from gleanery.services.study_updates.correcting import (
@@ -62,17 +64,13 @@ def undo_update(actor: Member, update_id: int) -> StudyUpdate:
     return batch
 
 
-def rows_in(batch: StudyUpdate, outcome: Outcome | None) -> QuerySet[UpdateRow]:
-    rows = batch.rows.filter(outcome=outcome) if outcome else batch.rows.all()
-    return rows.select_related("study").order_by("outcome", "pk")
-
-
-def rows_as_csv(batch: StudyUpdate, outcome: Outcome | None) -> Iterator[bytes]:
-    rows = rows_in(batch, outcome).values_list("before", "after", *_LISTED).iterator()
-    return csv_chunks(
+def rows_download(batch: StudyUpdate, outcome: Outcome | None) -> StreamingHttpResponse:
+    rows = batches.rows_in(batch, outcome).values_list("before", "after", *_LISTED).iterator()
+    chunks = csv_chunks(
         [*(name.removesuffix("__number") for name in _LISTED), "before", "after"],
         ((*rest, as_text(before), as_text(after)) for before, after, *rest in rows),
     )
+    return attachment(f"study-update-{batch.pk}.csv", MEDIA_TYPES["csv"], chunks)
 
 
 def update_studies(lease: Lease) -> None:

@@ -4,8 +4,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from gleanery.core.roles import Right
 from gleanery.models.decision_import import DecisionImport
@@ -18,6 +17,7 @@ from gleanery.services.studies.searches import admit_upload, search_of
 from gleanery.web.decision_import.forms import FileForm, StageForm
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, paging_of, project_page
+from gleanery.web.uploads import project_upload_view
 
 
 @require_safe
@@ -27,13 +27,17 @@ def import_list(request: HttpRequest, project_id: UUID) -> HttpResponse:
     return _list_page(request, actor, form)
 
 
-# The CSRF check reads the whole body, so it waits until the sender is known to be let in.
-@csrf_exempt
-@require_POST
-def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    actor = acting(request, project_id)
-    admit_upload(actor, int(request.META.get("CONTENT_LENGTH") or 0))
-    return _take_upload(request, actor)
+@project_upload_view(admit_upload)
+def upload(request: HttpRequest, actor: Member) -> HttpResponse:
+    form = form_for(request, FileForm, actor=actor)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            given = form.cleaned_data
+            batch = drafts.start_from_file(
+                actor, given["stage_id"], given["file"], given["encoding"]
+            )
+            return redirect("decision_import", actor.project_id, batch.pk)
+    return _list_page(request, actor, form)
 
 
 @require_http_methods(["GET", "POST"])
@@ -46,19 +50,6 @@ def from_search(request: HttpRequest, project_id: UUID, search_id: int) -> HttpR
             batch = drafts.start_from_search(actor, form.cleaned_data["stage_id"], search_id)
             return redirect("decision_import", project_id, batch.pk)
     return project_page(request, actor, "decision_import/search.html", search=search, form=form)
-
-
-@csrf_protect
-def _take_upload(request: HttpRequest, actor: Member) -> HttpResponse:
-    form = form_for(request, FileForm, actor=actor)
-    if form.is_valid():
-        with refusals_shown_on(form):
-            given = form.cleaned_data
-            batch = drafts.start_from_file(
-                actor, given["stage_id"], given["file"], given["encoding"]
-            )
-            return redirect("decision_import", actor.project_id, batch.pk)
-    return _list_page(request, actor, form)
 
 
 def _list_page(request: HttpRequest, actor: Member, form: FileForm) -> HttpResponse:

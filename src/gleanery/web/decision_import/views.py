@@ -18,13 +18,11 @@ from gleanery.services.decision_import import drafts
 from gleanery.services.decision_import.applying import apply_import
 from gleanery.services.decision_import.stored import choices_of, found_in
 from gleanery.services.decision_import.undoing import undo_import
-from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
-from gleanery.services.paging import page_of
-from gleanery.web.batches import asked_outcome, shown_outcome, tabs_of
+from gleanery.web.batches import asked_outcome, batch_page
 from gleanery.web.decision_import.forms import SHAPES, LayoutForm
 from gleanery.web.decision_import.meanings import MeaningsForm
 from gleanery.web.forms import form_for, refusals_shown_on
-from gleanery.web.pages import acting, paging_of, project_page
+from gleanery.web.pages import acting, project_page
 
 _LABELS = {
     Outcome.NEW: "New",
@@ -53,20 +51,15 @@ def import_page(request: HttpRequest, project_id: UUID, import_id: int) -> HttpR
     is_unanswered = found.reviewers.keys() - choices_of(batch).reviewers.keys()
     if batch.state is BatchState.PREVIEWED and is_unanswered and not actor.project.archived_at:
         return redirect("decision_import_choices", project_id, import_id)
-    tabs = tabs_of(_LABELS, batch.counts)
-    outcome = shown_outcome(request, Outcome, tabs)
-    total = batch.counts.get(outcome, 0)
-    return project_page(
+    return batch_page(
         request,
         actor,
         "decision_import/import.html",
-        batch=batch,
+        batch,
+        _LABELS,
         found=found,
         shape=SHAPES[found.layout.shape],
         reviewers=_reviewers(actor, batch),
-        tabs=tabs,
-        outcome=outcome,
-        page=page_of(drafts.rows_in(batch, outcome), paging_of(request, 25), total=total),
         written=sum(batch.counts.get(each, 0) for each in WRITTEN),
     )
 
@@ -117,8 +110,7 @@ def choices(request: HttpRequest, project_id: UUID, import_id: int) -> HttpRespo
 @require_safe
 def rows_file(request: HttpRequest, project_id: UUID, import_id: int) -> StreamingHttpResponse:
     batch = batch_of(acting(request, project_id), DecisionImport, import_id)
-    rows = drafts.rows_as_csv(batch, asked_outcome(request, Outcome))
-    return attachment(f"decision-import-{import_id}.csv", MEDIA_TYPES["csv"], rows)
+    return drafts.rows_download(batch, asked_outcome(request, _LABELS))
 
 
 @require_POST

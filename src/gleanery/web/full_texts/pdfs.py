@@ -7,15 +7,16 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from gleanery.models.full_texts import Pdf
 from gleanery.models.projects import Member
 from gleanery.services.full_texts import attaching
-from gleanery.services.full_texts.delivering import pdf_response, uploaded_file
+from gleanery.services.full_texts.delivering import pdf_response
 from gleanery.services.full_texts.lookup import pdf_of, pdfs_of
+from gleanery.services.uploads import stated_length, uploaded_file
 from gleanery.web.pages import acting, project_page
+from gleanery.web.uploads import upload_view
 
 
 @require_safe
@@ -24,17 +25,15 @@ def pdf_file(request: HttpRequest, project_id: UUID, pdf_id: int) -> HttpRespons
     return pdf_response(request, pdf, pdf.file_name)
 
 
-# The CSRF check reads the whole body, so it waits until the sender is known to be let in.
-@csrf_exempt
-@require_POST
-def upload(request: HttpRequest, project_id: UUID, number: int) -> HttpResponse:
+def _admit(request: HttpRequest, project_id: UUID, number: int) -> tuple[Member, int]:
     actor = acting(request, project_id)
-    attaching.admit_pdf(actor, number, int(request.META.get("CONTENT_LENGTH") or 0))
-    return _take_upload(request, actor, number)
+    attaching.admit_pdf(actor, number, stated_length(request))
+    return actor, number
 
 
-@csrf_protect
-def _take_upload(request: HttpRequest, actor: Member, number: int) -> HttpResponse:
+@upload_view(_admit)
+def upload(request: HttpRequest, admitted: tuple[Member, int]) -> HttpResponse:
+    actor, number = admitted
     attached = attaching.attach_pdf(actor, number, uploaded_file(request))
     study = attached.pdf.study.merged_into or attached.pdf.study
     return JsonResponse(

@@ -5,7 +5,6 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -14,12 +13,13 @@ from gleanery.core.full_texts.zips import zip_too_large
 from gleanery.models.full_texts import TO_REVIEW, Outcome
 from gleanery.models.projects import Member
 from gleanery.services.full_texts import reviewing, zips
-from gleanery.services.full_texts.delivering import uploaded_file
 from gleanery.services.full_texts.not_retrieved import not_retrieved_in
 from gleanery.services.jobs.watching import cancel_job
 from gleanery.services.paging import page_of
 from gleanery.services.stages.lookup import stages_of
+from gleanery.services.uploads import uploaded_file
 from gleanery.web.pages import acting, paging_of, project_page
+from gleanery.web.uploads import project_upload_view
 
 _OUTCOMES = {
     Outcome.ATTACHED: ("Attached", "success"),
@@ -48,17 +48,8 @@ def full_texts(request: HttpRequest, project_id: UUID) -> HttpResponse:
     return project_page(request, actor, "full_texts/full_texts.html", **context)
 
 
-# The CSRF check reads the whole body, so it waits until the sender is known to be let in.
-@csrf_exempt
-@require_POST
-def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    actor = acting(request, project_id)
-    zips.admit_zip(actor, int(request.META.get("CONTENT_LENGTH") or 0))
-    return _take_upload(request, actor)
-
-
-@csrf_protect
-def _take_upload(request: HttpRequest, actor: Member) -> HttpResponse:
+@project_upload_view(zips.admit_zip)
+def upload(request: HttpRequest, actor: Member) -> HttpResponse:
     made = zips.upload_zip(actor, uploaded_file(request))
     return JsonResponse({"next": reverse("pdf_zip", args=(actor.project_id, made.pk))})
 

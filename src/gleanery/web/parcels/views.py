@@ -5,18 +5,19 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from gleanery.core import limits
 from gleanery.core.parcels.file import too_large
 from gleanery.core.roles import Right
+from gleanery.models.accounts import User
 from gleanery.services.access import require
-from gleanery.services.full_texts.delivering import uploaded_file
 from gleanery.services.paging import page_of
 from gleanery.services.parcels import packing, uploads
+from gleanery.services.uploads import stated_length, uploaded_file
 from gleanery.web.pages import acting, paging_of, project_page, signed_in
+from gleanery.web.uploads import upload_view
 
 
 @require_safe
@@ -46,17 +47,15 @@ def unpack(request: HttpRequest) -> HttpResponse:
     return render(request, "parcels/unpack.html", context)
 
 
-# The CSRF check reads the whole body, so it waits until the sender is known to be let in.
-@csrf_exempt
-@require_POST
-def upload(request: HttpRequest) -> HttpResponse:
-    uploads.admit_parcel(signed_in(request), int(request.META.get("CONTENT_LENGTH") or 0))
-    return _take_upload(request)
+def _admit(request: HttpRequest) -> User:
+    user = signed_in(request)
+    uploads.admit_parcel(user, stated_length(request))
+    return user
 
 
-@csrf_protect
-def _take_upload(request: HttpRequest) -> HttpResponse:
-    uploads.upload_parcel(signed_in(request), uploaded_file(request))
+@upload_view(_admit)
+def upload(request: HttpRequest, user: User) -> HttpResponse:
+    uploads.upload_parcel(user, uploaded_file(request))
     return JsonResponse({"next": reverse("unpack")})
 
 

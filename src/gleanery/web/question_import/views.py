@@ -8,8 +8,7 @@ from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
@@ -30,6 +29,7 @@ from gleanery.services.question_import.previewing import preview_import
 from gleanery.services.stages.lookup import stages_of
 from gleanery.web.pages import acting, project_page, signed_in
 from gleanery.web.question_import.showing import errors_shown, form_shown, tree_shown
+from gleanery.web.uploads import upload_view
 
 _RECENT = 10
 
@@ -61,16 +61,13 @@ def _history(actor: Member) -> dict[str, Any]:
     return {"receipts": receipts[:_RECENT], "attempts": recent_attempts(actor)[:_RECENT]}
 
 
-# The CSRF check reads the whole body, so it waits until the sender is known to be let in.
-@csrf_exempt
-@require_POST
-def preview(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    return _take_preview(request, admit_request(signed_in(request), project_id, request))
+def _admit(request: HttpRequest, project_id: UUID) -> Admission:
+    return admit_request(signed_in(request), project_id, request)
 
 
-@csrf_protect
-def _take_preview(request: HttpRequest, admission: Admission) -> HttpResponse:
-    actor, file = admission.actor, QuestionFile.sent_as(request.FILES.getlist("file"))
+@upload_view(_admit)
+def preview(request: HttpRequest, admission: Admission) -> HttpResponse:
+    actor, file = admission.actor, QuestionFile.sent_with(request)
     try:
         found = preview_import(admission, file)
     except Refusal as refusal:
@@ -93,15 +90,9 @@ def _take_preview(request: HttpRequest, admission: Admission) -> HttpResponse:
     )
 
 
-@csrf_exempt
-@require_POST
-def commit(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    return _take_commit(request, admit_request(signed_in(request), project_id, request))
-
-
-@csrf_protect
-def _take_commit(request: HttpRequest, admission: Admission) -> HttpResponse:
-    file = QuestionFile.sent_as(request.FILES.getlist("file"))
+@upload_view(_admit)
+def commit(request: HttpRequest, admission: Admission) -> HttpResponse:
+    file = QuestionFile.sent_with(request)
     receipt = commit_import(admission, file, previewed_hashes(request.GET))
     added = counted(receipt.counts["questionsCreated"], "question")
     messages.success(request, f"Imported {added}. You can undo this on the import page.")

@@ -6,7 +6,6 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -27,6 +26,7 @@ from gleanery.services.studies.removing import removal_job
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, paging_of, project_page
 from gleanery.web.searches.forms import EditForm, UploadForm
+from gleanery.web.uploads import project_upload_view
 
 
 @require_safe
@@ -34,17 +34,8 @@ def search_list(request: HttpRequest, project_id: UUID) -> HttpResponse:
     return _list_page(request, acting(request, project_id), UploadForm())
 
 
-# The CSRF check reads the whole body, so it waits until the sender is known to be let in.
-@csrf_exempt
-@require_POST
-def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    actor = acting(request, project_id)
-    searches.admit_upload(actor, int(request.META.get("CONTENT_LENGTH") or 0))
-    return _take_upload(request, actor)
-
-
-@csrf_protect
-def _take_upload(request: HttpRequest, actor: Member) -> HttpResponse:
+@project_upload_view(searches.admit_upload)
+def upload(request: HttpRequest, actor: Member) -> HttpResponse:
     form = form_for(request, UploadForm)
     if form.is_valid():
         with refusals_shown_on(form):

@@ -5,7 +5,6 @@ from uuid import UUID
 from django import forms
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -14,14 +13,14 @@ from gleanery.core.study_updates.sheet import Outcome
 from gleanery.models.projects import Member
 from gleanery.models.study_updates import StudyUpdate
 from gleanery.services.batches import batch_of, batches_of, discard
-from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
 from gleanery.services.paging import page_of
 from gleanery.services.studies.searches import admit_upload
 from gleanery.services.study_updates import updating
-from gleanery.web.batches import asked_outcome, shown_outcome, tabs_of
+from gleanery.web.batches import asked_outcome, batch_page
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, paging_of, project_page
 from gleanery.web.searches.forms import EncodingForm
+from gleanery.web.uploads import project_upload_view
 
 _LABELS = {
     Outcome.CHANGE: "Changes",
@@ -48,13 +47,16 @@ def update_list(request: HttpRequest, project_id: UUID) -> HttpResponse:
     return _list_page(request, acting(request, project_id), TableForm())
 
 
-# The CSRF check reads the whole body, so it waits until the sender is known to be let in.
-@csrf_exempt
-@require_POST
-def upload(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    actor = acting(request, project_id)
-    admit_upload(actor, int(request.META.get("CONTENT_LENGTH") or 0))
-    return _take_upload(request, actor)
+@project_upload_view(admit_upload)
+def upload(request: HttpRequest, actor: Member) -> HttpResponse:
+    form = form_for(request, TableForm)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            batch = updating.start_update(
+                actor, form.cleaned_data["file"], form.cleaned_data["encoding"]
+            )
+            return redirect("study_update", actor.project_id, batch.pk)
+    return _list_page(request, actor, form)
 
 
 @require_safe
@@ -63,26 +65,13 @@ def update_page(request: HttpRequest, project_id: UUID, update_id: int) -> HttpR
     batch = batch_of(actor, StudyUpdate, update_id)
     if request.headers.get("HX-Request") and batch.job.is_finished:
         return HttpResponseClientRefresh()
-    tabs = tabs_of(_LABELS, batch.counts)
-    outcome = shown_outcome(request, Outcome, tabs)
-    total = batch.counts.get(outcome, 0)
-    page = page_of(updating.rows_in(batch, outcome), paging_of(request, 25), total=total)
-    return project_page(
-        request,
-        actor,
-        "study_updates/update.html",
-        batch=batch,
-        tabs=tabs,
-        outcome=outcome,
-        page=page,
-    )
+    return batch_page(request, actor, "study_updates/update.html", batch, _LABELS)
 
 
 @require_safe
 def rows_file(request: HttpRequest, project_id: UUID, update_id: int) -> StreamingHttpResponse:
     batch = batch_of(acting(request, project_id), StudyUpdate, update_id)
-    rows = updating.rows_as_csv(batch, asked_outcome(request, Outcome))
-    return attachment(f"study-update-{update_id}.csv", MEDIA_TYPES["csv"], rows)
+    return updating.rows_download(batch, asked_outcome(request, _LABELS))
 
 
 @require_POST
@@ -101,18 +90,6 @@ def undo(request: HttpRequest, project_id: UUID, update_id: int) -> HttpResponse
 def drop(request: HttpRequest, project_id: UUID, update_id: int) -> HttpResponse:
     discard(acting(request, project_id), StudyUpdate, update_id)
     return redirect("study_updates", project_id)
-
-
-@csrf_protect
-def _take_upload(request: HttpRequest, actor: Member) -> HttpResponse:
-    form = form_for(request, TableForm)
-    if form.is_valid():
-        with refusals_shown_on(form):
-            batch = updating.start_update(
-                actor, form.cleaned_data["file"], form.cleaned_data["encoding"]
-            )
-            return redirect("study_update", actor.project_id, batch.pk)
-    return _list_page(request, actor, form)
 
 
 def _list_page(request: HttpRequest, actor: Member, form: TableForm) -> HttpResponse:
