@@ -11,10 +11,11 @@ from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
+from gleanery.api.stretches import StretchOf, StretchQuery
 from gleanery.api.study_updates import StudyChanges
 from gleanery.core.screening.rule import Left, Status, Verdict
 from gleanery.models.events import Event
-from gleanery.services.paging import Page, page_of
+from gleanery.services.paging import Page, Stretch, page_of
 from gleanery.services.studies import browsing
 from gleanery.services.studies.selection import OwnWork, Selection
 from gleanery.services.study_updates.correcting import correct_study
@@ -104,7 +105,7 @@ class SelectionQuery(In):
         return Selection(**{**values, "numbers": tuple(self.numbers)})
 
 
-class ListQuery(SelectionQuery, RevealQuery, PageQuery):
+class ListQuery(SelectionQuery, RevealQuery, StretchQuery):
     pass
 
 
@@ -112,12 +113,13 @@ class HistoryQuery(RevealQuery, PageQuery):
     pass
 
 
-@router.get("/projects/{uuid:project_id}/studies", response=PageOf[StudyDetailOut])
-def list_studies(request: HttpRequest, project_id: UUID, query: Query[ListQuery]) -> Page[Any]:
+@router.get("/projects/{uuid:project_id}/studies", response=StretchOf[StudyDetailOut])
+def list_studies(request: HttpRequest, project_id: UUID, query: Query[ListQuery]) -> Stretch[Any]:
     actor = acting(request, project_id)
-    return browsing.list_studies(actor, query.selection, query.paging, reveal=query.reveal).map(
-        _flat
+    page = browsing.list_studies(
+        actor, query.selection, query.paging, query.place, reveal=query.reveal
     )
+    return page.map(_flat)
 
 
 @router.get("/projects/{uuid:project_id}/studies/{int:number}", response=StudyDetailOut)

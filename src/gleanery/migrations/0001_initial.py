@@ -2755,6 +2755,14 @@ class Migration(migrations.Migration):
                 name="study_by_merge",
             ),
         ),
+        migrations.AddIndex(
+            model_name="study",
+            index=models.Index(
+                condition=models.Q(("merged_into__isnull", False)),
+                fields=["search", "merged_into"],
+                name="study_merged_by_search",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="study",
             constraint=models.UniqueConstraint(
@@ -2773,6 +2781,14 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(("published", True), ("removed", True), _negated=True),
                 name="removed_search_is_hidden",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="citation",
+            index=models.Index(
+                condition=models.Q(("year__isnull", False)),
+                fields=["search", "year"],
+                name="citation_by_year",
             ),
         ),
         migrations.AddConstraint(

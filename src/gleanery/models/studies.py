@@ -93,6 +93,13 @@ class Citation(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["search", "position"], name="citation_position_once")
         ]
+        indexes = [
+            models.Index(
+                fields=["search", "year"],
+                condition=models.Q(year__isnull=False),
+                name="citation_by_year",
+            )
+        ]
 
     @property
     def author_list(self) -> list[str]:
@@ -135,7 +142,12 @@ class Study(models.Model):
                 fields=["merged_into"],
                 condition=models.Q(merged_into__isnull=False),
                 name="study_by_merge",
-            )
+            ),
+            models.Index(
+                fields=["search", "merged_into"],
+                condition=models.Q(merged_into__isnull=False),
+                name="study_merged_by_search",
+            ),
         ]
 
 

@@ -56,3 +56,67 @@ def page_of(rows: QuerySet[M, T] | Sequence[T], paging: Paging, *, total: int = 
     if total < 0:
         total = rows.count() if isinstance(rows, QuerySet) else len(rows)
     return Page(list(rows[paging.window]), total, paging.page, paging.page_size)
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where pages of studies are counted from: on from a number, or back from one."""
+
+    after: int | None = None
+    before: int | None = None
+    count: bool = False
+    """The total is wanted, whatever it costs."""
+
+    def is_ahead(self, number: int) -> bool:
+        return (self.after or 0) < number and (self.before is None or number < self.before)
+
+
+START = Place()
+
+
+@dataclass(frozen=True)
+class Stretch(Generic[T]):
+    """A page of studies. It leads to its neighbours by number, so a late one is as quick."""
+
+    items: list[T]
+    total: int | None
+    page: int
+    page_size: int
+    numbers: list[int]
+    previous_before: int | None
+    next_after: int | None
+
+    @staticmethod
+    def of(
+        rows: Sequence[tuple[int, U]], paging: Paging, place: Place, total: int | None
+    ) -> "Stretch[U]":
+        """`rows` are numbers and items, from `place` to past the page's end if there are more."""
+        shown = sorted(rows[paging.window], key=lambda row: row[0])
+        numbers = [number for number, _ in shown]
+        has_earlier = paging.page > 1 or bool(place.after)
+        has_later = len(rows) > paging.window.stop
+        if place.before is not None:
+            has_earlier, has_later = has_later, True
+        if numbers:
+            before, after = numbers[0], numbers[-1]
+        else:
+            before, after = max((row[0] for row in rows), default=place.after or 0) + 1, 0
+        return Stretch(
+            [item for _, item in shown],
+            total,
+            paging.page,
+            paging.page_size,
+            numbers,
+            before if has_earlier else None,
+            after if has_later else None,
+        )
+
+    @property
+    def page_count(self) -> int | None:
+        return None if self.total is None else max(1, -(-self.total // self.page_size))
+
+    def map(self, convert: Callable[[T], U]) -> "Stretch[U]":
+        return self.holding([convert(item) for item in self.items])
+
+    def holding(self, items: list[U]) -> "Stretch[U]":
+        return Stretch(**{**vars(self), "items": items})

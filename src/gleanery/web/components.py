@@ -16,7 +16,7 @@ from gleanery.core.study_updates.fields import as_text, label_of
 from gleanery.models.projects import Project
 from gleanery.models.stages import Stage
 from gleanery.models.studies import Study
-from gleanery.services.paging import Page
+from gleanery.services.paging import Page, Stretch
 
 register = template.Library()
 register.filter(sections)
@@ -61,6 +61,11 @@ def at(mapping: Any, key: str) -> Any:
 
 @register.inclusion_tag("components/pager.html", takes_context=True)
 def pager(context: Context, page: Page[Any]) -> dict[str, Any]:
+    return {"page": page, "query": context["request"].GET}
+
+
+@register.inclusion_tag("components/stretch_pager.html", takes_context=True)
+def stretch_pager(context: Context, page: Stretch[Any]) -> dict[str, Any]:
     return {"page": page, "query": context["request"].GET}
 
 

@@ -13,7 +13,7 @@ from gleanery.core.errors import Code, Refusal
 from gleanery.models.accounts import User
 from gleanery.models.projects import Member
 from gleanery.services.access import member_of
-from gleanery.services.paging import Paging
+from gleanery.services.paging import Paging, Place
 
 Body = TypeVar("Body", bound=BaseModel)
 
@@ -34,8 +34,17 @@ def project_page(
 
 
 def paging_of(request: HttpRequest, page_size: int = 50) -> Paging:
-    page = request.GET.get("page", "")
-    return Paging(max(int(page), 1) if page.isdecimal() and len(page) < 9 else 1, page_size)
+    return Paging(_number_in(request, "page") or 1, page_size)
+
+
+def place_of(request: HttpRequest) -> Place:
+    after, count = _number_in(request, "after"), "count" in request.GET
+    return Place(after, _number_in(request, "before") if after is None else None, count)
+
+
+def _number_in(request: HttpRequest, name: str) -> int | None:
+    text = request.GET.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
 def json_body(request: HttpRequest, shape: type[Body]) -> Body:

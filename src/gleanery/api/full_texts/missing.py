@@ -9,10 +9,11 @@ from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
+from gleanery.api.stretches import StretchOf, StretchQuery
 from gleanery.models.set_aside import SetAside
 from gleanery.models.studies import Study
 from gleanery.services.full_texts import missing, not_retrieved
-from gleanery.services.paging import Page
+from gleanery.services.paging import Page, Stretch
 
 router = Router(by_alias=True, tags=["full texts"])
 
@@ -41,12 +42,12 @@ class NotRetrievedIn(In):
     operation_id: UUID | None = None
 
 
-@router.get(_STAGE + "/missing-pdfs", response=PageOf[SoughtOut])
+@router.get(_STAGE + "/missing-pdfs", response=StretchOf[SoughtOut])
 def list_missing_pdfs(
-    request: HttpRequest, project_id: UUID, stage_id: int, query: Query[PageQuery]
-) -> Page[Study]:
+    request: HttpRequest, project_id: UUID, stage_id: int, query: Query[StretchQuery]
+) -> Stretch[Study]:
     """The studies of the stage's pool that have no PDF."""
-    return missing.missing_pdfs(acting(request, project_id), stage_id, query.paging)
+    return missing.missing_pdfs(acting(request, project_id), stage_id, query.paging, query.place)
 
 
 @router.get(_STAGE + "/missing-pdfs.{slug:ending}")

@@ -10,16 +10,18 @@ from gleanery.models.studies import Study
 from gleanery.services.exports.downloads import download
 from gleanery.services.exports.scope import Options
 from gleanery.services.full_texts.not_retrieved import not_retrieved_in
-from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.paging import START, Page, Paging, Place, Stretch, page_of
 from gleanery.services.stages.lookup import stage_of, stages_of
+from gleanery.services.studies.listing import selected_ids
 from gleanery.services.studies.lookup import with_citations
-from gleanery.services.studies.selection import Selection, selected
+from gleanery.services.studies.selection import Selection
 
 
-def missing_pdfs(actor: Member, stage_id: int, paging: Paging) -> Page[Study]:
+def missing_pdfs(
+    actor: Member, stage_id: int, paging: Paging, place: Place = START
+) -> Stretch[Study]:
     """With their citations."""
-    studies = selected(actor, Selection(stage_id=stage_id, without_pdf=True))
-    page = page_of(studies.values_list("pk", flat=True), paging)
+    page = selected_ids(actor, Selection(stage_id=stage_id, without_pdf=True), paging, place)
     return page.holding(with_citations(page.items))
 
 

@@ -16,8 +16,10 @@ from gleanery.services.full_texts.attaching import add_pdf, file_name_of
 from gleanery.services.full_texts.lookup import with_pdfs
 from gleanery.services.full_texts.storing import delete_on_commit
 from gleanery.services.full_texts.zips import items_in, items_of
+from gleanery.services.paging import START, Paging
+from gleanery.services.studies.listing import selected_ids
 from gleanery.services.studies.lookup import studies_in, study_of
-from gleanery.services.studies.selection import Selection, selected
+from gleanery.services.studies.selection import Selection
 
 _FOUND = 9
 
@@ -52,7 +54,7 @@ def candidates_for(actor: Member, item: ZipItem, q: str = "") -> list[Candidate]
     """Those that matching found, as they stand now, or else the first that a search finds."""
     reasons: dict[int, str] = {}
     if q.strip():
-        found = selected(actor, Selection(q=q)).values_list("pk", flat=True)[:_FOUND]
+        found = selected_ids(actor, Selection(q=q), Paging(1, _FOUND), START).items
         reasons = dict.fromkeys(found, "")
     else:
         named = Study.objects.filter(pk__in=[study_id for study_id, _ in item.candidates])

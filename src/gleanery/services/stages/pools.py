@@ -30,15 +30,28 @@ def pool_of(stage: Stage) -> QuerySet[Study]:
     return studies.filter(pk__in=stage.entries.filter(in_pool=True).values("study"))
 
 
+def is_in_pool(stage: Stage) -> Q:
+    """`pool_of` as a condition on the project's studies, for testing a few of a large pool."""
+    entry = stage.entries.filter(study=OuterRef("pk"))
+    if stage.fed_by_id is None:
+        return ~Q(Exists(entry.filter(_is_set_aside())))
+    return Q(pk__in=pool_of(stage)) if stage.fence_id else Q(Exists(entry.filter(in_pool=True)))
+
+
 def not_screened_in(stage: Stage) -> QuerySet[Study]:
     """What a closed stage has left. It reads stored statuses."""
+    return pool_of(stage).filter(is_not_screened(stage))
+
+
+def is_not_screened(stage: Stage) -> Q:
+    """A condition on the studies of the pool."""
     if not stage.is_closed:
-        return Study.objects.none()
+        return Q(pk__in=[])
     entries = stage.entries.filter(study=OuterRef("pk"))
     is_left = Q(Exists(entries.filter(closed=True, status=Status.UNSCREENED)))
     if stage.fed_by_id is None:
         is_left |= Q(~Exists(entries), pk__lte=stage.closed_through)
-    return pool_of(stage).filter(is_left)
+    return is_left
 
 
 def worked_on(entries: QuerySet[PoolEntry]) -> QuerySet[PoolEntry]:

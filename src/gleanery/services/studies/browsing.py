@@ -9,19 +9,15 @@ from gleanery.models.projects import Member
 from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import PoolEntry, Stage, StageKind
 from gleanery.models.studies import Study
-from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.paging import START, Paging, Place, Stretch
 from gleanery.services.screening.blinding import sees_others
 from gleanery.services.screening.rulings import with_judgements
 from gleanery.services.stages.aligning import catch_up
 from gleanery.services.stages.lookup import stages_of
 from gleanery.services.stages.pools import new_entry
-from gleanery.services.studies.lookup import (
-    sees_unknown_fields,
-    study_count,
-    study_of,
-    with_citations,
-)
-from gleanery.services.studies.selection import Selection, selected
+from gleanery.services.studies.listing import selected_ids
+from gleanery.services.studies.lookup import sees_unknown_fields, study_of, with_citations
+from gleanery.services.studies.selection import Selection
 
 _SCREENING_EVENTS = ("decision.", "ruling.", "reason.", "study.")
 _ANNOTATION_EVENTS = ("annotation.started", "annotation.completed", "annotation.reopened")
@@ -52,10 +48,14 @@ class StudyView:
 
 
 def list_studies(
-    actor: Member, selection: Selection, paging: Paging, *, reveal: bool = False
-) -> Page[StudyView]:
-    total = study_count(actor.project_id) if selection == Selection() else -1
-    page = page_of(selected(actor, selection).values_list("pk", flat=True), paging, total=total)
+    actor: Member,
+    selection: Selection,
+    paging: Paging,
+    place: Place = START,
+    *,
+    reveal: bool = False,
+) -> Stretch[StudyView]:
+    page = selected_ids(actor, selection, paging, place)
     # Selecting by status is asking to see it.
     revealed = _Revealed(reveal, selection.stage_id if selection.status else None)
     return page.holding(_views(actor, with_citations(page.items), revealed))

@@ -7,12 +7,12 @@ import time
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.text_search import Term, folded
-from gleanery.models.studies import Citation, Search
+from gleanery.models.studies import Citation, Search, Study
 from gleanery.services.access import locked
 from gleanery.services.jobs.leases import Lease
 from gleanery.services.studies.lookup import published_searches
@@ -50,7 +50,47 @@ def complete_index(project_id: UUID) -> None:
 
 
 def matching_citations(terms: list[Term]) -> RawSQL:
-    """Their ids. A term's words are letters and digits alone, so none is read as syntax."""
+    """Their ids."""
+    condition, query = _condition(terms)
+    return RawSQL(f"SELECT rowid FROM gleanery_citationtext WHERE {condition}", [query])
+
+
+def is_matching_among(terms: list[Term], studies: QuerySet[Study]) -> Q:
+    """A condition for these studies alone, which reads only their stretch of the index.
+
+    Composed citations are made later than imported ones, and so have a stretch of their own.
+    """
+    condition, query = _condition(terms)
+    found, is_imported = Q(), Q(citation=F("imported"))
+    for showing in (studies.filter(is_imported), studies.exclude(is_imported)):
+        ids, values = showing.values(shown=F("citation")).query.sql_with_params()
+        within = f"""SELECT rowid FROM gleanery_citationtext WHERE {condition}
+            AND rowid >= coalesce((SELECT min(shown) FROM ({ids}) s), 0)
+            AND rowid <= coalesce((SELECT max(shown) FROM ({ids}) s), 0)"""
+        found |= Q(citation__in=RawSQL(within, [query, *values, *values]))
+    return found
+
+
+def numbers_matching(terms: list[Term], project_id: UUID, most: int) -> list[int]:
+    """Of no more than `most` studies, in any order, with hidden and merged ones among them."""
+    condition, query = _condition(terms)
+    with connection.cursor() as cursor:
+        # CROSS JOIN has SQLite start from the index.
+        cursor.execute(
+            f"""SELECT s.number FROM gleanery_citationtext CROSS JOIN gleanery_study s
+            WHERE {condition} AND s.citation_id = gleanery_citationtext.rowid AND s.project_id = %s
+            LIMIT %s""",
+            [
+                query,
+                Study._meta.get_field("project").get_db_prep_value(project_id, connection),
+                most,
+            ],
+        )
+        return [number for (number,) in cursor.fetchall()]
+
+
+def _condition(terms: list[Term]) -> tuple[str, str]:
+    """A term's words are letters and digits alone, so none is read as syntax."""
     if connection.vendor == "sqlite":
         query = " ".join(f'"{" ".join(t.words)}"{"*" if t.any_ending else ""}' for t in terms)
         condition = "gleanery_citationtext MATCH %s"
@@ -60,7 +100,7 @@ def matching_citations(terms: list[Term]) -> RawSQL:
             for t in terms
         )
         condition = "words @@ to_tsquery('simple', %s)"
-    return RawSQL(f"SELECT rowid FROM gleanery_citationtext WHERE {condition}", [query])
+    return condition, query
 
 
 def forget_after(search_id: int, position: int) -> None:

@@ -14,13 +14,13 @@ from gleanery.services.full_texts.not_retrieved import (
 )
 from gleanery.services.stages.lookup import stage_of
 from gleanery.services.studies.lookup import study_of
-from gleanery.web.pages import acting, paging_of, project_page
+from gleanery.web.pages import acting, paging_of, place_of, project_page
 
 
 @require_safe
 def missing_list(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
     actor = acting(request, project_id)
-    page = missing.missing_pdfs(actor, stage_id, paging_of(request))
+    page = missing.missing_pdfs(actor, stage_id, paging_of(request), place_of(request))
     return _list(request, actor, stage_id, page=page.map(lambda study: (study, None)))
 
 

@@ -9,11 +9,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST
 
 from gleanery.services.investigations.linking import link_reports, unlink_report
-from gleanery.services.paging import page_of
-from gleanery.services.studies.lookup import study_of
-from gleanery.services.studies.selection import Selection, selected
+from gleanery.services.studies.listing import selected_ids
+from gleanery.services.studies.lookup import study_of, with_citations
+from gleanery.services.studies.selection import Selection
 from gleanery.web.forms import form_for, refusals_shown_on
-from gleanery.web.pages import acting, paging_of, project_page
+from gleanery.web.pages import acting, paging_of, place_of, project_page
 
 
 class LinkForm(forms.Form):
@@ -30,8 +30,8 @@ def link(request: HttpRequest, project_id: UUID, number: int) -> HttpResponse:
             messages.success(request, "They are linked as reports of one investigation.")
             return redirect("study", project_id, study.number)
     if query:
-        found = selected(actor, Selection(q=query)).exclude(pk=study.pk)
-        page = page_of(found.select_related("citation"), paging_of(request, 20))
+        found = selected_ids(actor, Selection(q=query), paging_of(request, 20), place_of(request))
+        page = found.holding(with_citations([pk for pk in found.items if pk != study.pk]))
     context = {"study": study, "query": query, "page": page, "form": form}
     return project_page(request, actor, "investigations/link.html", **context)
 

@@ -16,7 +16,7 @@ from gleanery.services.investigations.lookup import reports_of
 from gleanery.services.studies.browsing import list_studies, study_history, view_study
 from gleanery.services.studies.selection import Selection
 from gleanery.web.forms import refusals_shown_on
-from gleanery.web.pages import acting, paging_of, project_page
+from gleanery.web.pages import acting, paging_of, place_of, project_page
 from gleanery.web.studies.forms import SelectionForm
 
 _HAPPENINGS = {
@@ -67,7 +67,7 @@ def study_list(request: HttpRequest, project_id: UUID) -> HttpResponse:
         with refusals_shown_on(form):
             selection = form.selection()
             filtered = selection != Selection()
-            page = list_studies(actor, selection, paging_of(request))
+            page = list_studies(actor, selection, paging_of(request), place_of(request))
     return project_page(
         request, actor, "studies/list.html", form=form, page=page, filtered=filtered
     )
