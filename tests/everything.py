@@ -90,7 +90,7 @@ def _search(admin):
     add_records(admin, [duplicates.lookalike(0), duplicates.paper(1, doi="10.5555/b.2")])
     add_records(admin, [duplicates.paper(2), duplicates.lookalike(2)])
     upload(admin, "TY  - JOUR\nTI  - Kept\nER  - \nTY  - JOUR\nT?  - Damaged\nER  - \n")
-    unwanted = add_studies(admin, 1)
+    unwanted = add_records(admin, [duplicates.paper(3), duplicates.paper(3)])
     remove_search(admin, unwanted.pk, preview=preview_removal(admin, unwanted.pk).token)
     upload(admin, "Not a search at all", name="notes.txt")
     run_jobs()

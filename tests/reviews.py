@@ -20,10 +20,11 @@ INCLUDE, EXCLUDE = Choice(Verdict.INCLUDE), Choice(Verdict.EXCLUDE)
 def run_jobs():
     """Does what a worker would, until no job is waiting."""
     for _ in range(100):
-        job = Job.objects.filter(state=JobState.QUEUED).order_by("pk").first()
-        if job is None:
+        waiting = list(Job.objects.filter(state=JobState.QUEUED).order_by("pk"))
+        if not waiting:
             return
-        run_job(job.pk)
+        for job in waiting:
+            run_job(job.pk)
     raise AssertionError("A job stays queued")
 
 

@@ -42,9 +42,11 @@ class Instance:
         command = [*self.program, by, "--data", str(self.data), "--port", str(port), *options]
         return serving(command, port, "/healthz", self.log, self.env)
 
-    def run(self, *arguments):
+    def run(self, *arguments, typed=""):
         command = [*self.program, *arguments, "--data", str(self.data)]
-        return subprocess.run(command, capture_output=True, text=True, env=self.env, timeout=120)
+        return subprocess.run(
+            command, input=typed, capture_output=True, text=True, env=self.env, timeout=120
+        )
 
     def printed(self, pattern):
         """The latest match in what the server has printed."""

@@ -11,6 +11,7 @@ from tests.web.accounts.provider import trusted_provider
 def test_someone_invited_joins_and_returns_through_a_provider(
     cast, live_server, new_page, settings, monkeypatch
 ):
+    settings.ANY_LINK_MAKES_ACCOUNT = True
     page = new_page(live_server.url)
     with trusted_provider(settings, monkeypatch) as provider:
         provider.person = {"sub": "1", "name": "Test Person"}

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -156,3 +157,16 @@ def test_an_upgrade_shuts_out_the_older_program_until_its_backup_is_restored(
     assert contents_of(instance) == contents
     assert newer.run("restore", str(backup), "--replace").returncode == 0
     assert ask(instance, "SELECT * FROM gleanery_later") == []
+
+
+def test_doctor_lists_a_stray_file_and_tidy_deletes_it_when_told_to(instance):
+    assert instance.run("migrate").returncode == 0
+    stray = instance.data / "files" / "searches" / "lost"
+    stray.parent.mkdir()
+    stray.write_text("An upload that was never recorded")
+    os.utime(stray, (0, 0))
+    examined = instance.run("doctor")
+    assert (examined.returncode, "searches/lost" in examined.stdout) == (0, True)
+    assert (instance.run("tidy", typed="n\n").returncode, stray.exists()) == (1, True)
+    assert "Deleted 1 stored file" in instance.run("tidy", typed="y\n").stdout
+    assert not stray.exists()

@@ -1,5 +1,6 @@
 """Who changed what, when, and from what."""
 
+import errno
 import re
 from datetime import date
 from pathlib import Path
@@ -11,16 +12,22 @@ from gleanery.core import limits
 from gleanery.core.audit_trail.details import Change
 from gleanery.core.audit_trail.phrases import PHRASES
 from gleanery.core.errors import Code
+from gleanery.models.studies import Study
+from gleanery.services.access import locked
+from gleanery.services.audit_trail.downloads import download_task
 from gleanery.services.audit_trail.finding import Filters
 from gleanery.services.audit_trail.reading import read_trail
 from gleanery.services.events import record
 from gleanery.services.stages.editing import update_stage
+from gleanery.services.studies.removing import preview_removal, remove_search
 from tests import duplicates
 from tests.cast import ApiClient, browser_of
 from tests.exports import tables_in
 from tests.forms import Form
+from tests.parcels import packed, unpacked
+from tests.races import at_once
 from tests.refusals import refused
-from tests.reviews import EXCLUDE, INCLUDE, add_studies, screening_stage, vote
+from tests.reviews import EXCLUDE, INCLUDE, add_studies, run_jobs, screening_stage, vote
 
 
 @pytest.fixture
@@ -105,6 +112,75 @@ def test_answers_and_questions_say_what_they_were(cast):
     assert Change("Text", "Funder", "Sponsor") in entries(cast.admin)[0].changes
 
 
+def remove_first_search(admin):
+    search = admin.project.searches.get()
+    remove_search(admin, search.pk, preview=preview_removal(admin, search.pk).token)
+    run_jobs()
+
+
+def test_entries_outlive_their_search_and_stay_blind_in_case_it_returns(cast, stage):
+    title = Study.objects.get(number=2).citation.title
+    remove_first_search(cast.admin)
+    assert decisions(cast.admin) == []
+    latest, *earlier = entries(cast.admin, kind="decision.made", reveal=True)
+    assert (latest.member, latest.study, len(earlier)) == ("Test Reviewer", None, 2)
+    assert ("Removed study", f"2: {title}") in latest.facts
+    assert Change("Verdict", None, "exclude") in latest.changes
+
+
+def test_entries_about_a_removed_studys_answers_move_with_the_project(cast):
+    form = Form(cast)
+    funder = form.ask("Funder", multiple=True)
+    form.filled_by(cast.reviewer).add(funder, "A charity")
+    remove_first_search(cast.admin)
+    (saved,) = entries(cast.admin, kind="answers.saved")
+    (moved,) = entries(unpacked(cast.outsider, packed(cast.admin)), kind="answers.saved")
+    assert (moved.member, dict(moved.facts)) == ("Test Reviewer", dict(saved.facts))
+    assert saved.facts[0][0] == "Removed study"
+
+
+def deliver_messages():
+    """What a worker does with the queue, but for running jobs."""
+    queue = download_task().huey
+    while task := queue.dequeue():
+        if task.name == "record_download":
+            task.execute()
+            task.execute()
+
+
+def test_downloads_are_recorded_once_and_do_not_wait_for_the_write_lock(cast, stage):
+    search = cast.project.searches.get()
+    client, paths = browser_of(cast.admin), ["pack/parcel.zip", "audit-trail.csv?reveal=on"]
+    paths += [f"exports/decisions.csv?stage_ids={stage.pk}", f"searches/{search.pk}/file/"]
+
+    def download(path):
+        response = client.get(f"{cast.pages}/{path}")
+        assert (response.status_code, bool(response.getvalue())) == (200, True)
+
+    with locked(cast.project.pk):
+        assert at_once(lambda: [*map(download, paths)]) == [[None] * 4]
+    assert browser_of(cast.reviewer).get(f"{cast.pages}/{paths[0]}").status_code == 403
+    deliver_messages()
+    told = [(e.member, e.what, dict(e.facts)) for e in entries(cast.owner)]
+    chosen = {"Export": "decisions.csv", "Stages": stage.name, "Studies": "all"}
+    assert told[:4] == [
+        ("Test Admin", "downloaded a search’s file", {"Search": search.name}),
+        ("Test Admin", "downloaded an export", {**chosen, "Reviewers": "named"}),
+        ("Test Admin", "downloaded the audit trail", {"Format": "csv", "Revealed": "yes"}),
+        ("Test Admin", "packed the project", {}),
+    ]
+    assert told[4][1] == "decided"
+
+
+def test_a_download_goes_ahead_when_the_queue_has_no_room(cast, stage, monkeypatch, caplog):
+    def full(task):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(download_task().huey, "enqueue", full)
+    assert browser_of(cast.admin).get(f"{cast.pages}/pack/parcel.zip").getvalue().startswith(b"PK")
+    assert "No space left" in caplog.text
+
+
 def test_a_kind_without_wording_shows_its_data_as_text_everywhere(cast):
     data = {"before": {"size": 0}, "after": {"size": "<b>=1"}, "member_id": "nobody", "n": [1, 2]}
     record(cast.owner, "thing.done", data)
@@ -124,4 +200,4 @@ def test_every_kind_that_a_service_names_has_its_wording():
     source = "".join(
         p.read_text("utf-8") for p in Path(gleanery.services.__path__[0]).rglob("*.py")
     )
-    assert set(re.findall(r'\brecord\(\s*\w+,\s*"(\w+\.\w+)"', source)) - PHRASES.keys() == set()
+    assert set(re.findall(r'\brecord\w*\(\s*\w+,\s*"(\w+\.\w+)"', source)) - PHRASES.keys() == set()

@@ -21,7 +21,13 @@ for command in (
     app.command()(command)
 for part in (serve.web, serve.worker, serve.migrate):
     app.command(rich_help_panel="Deploying")(part)
-for chore in (operating.backup, operating.restore, operating.doctor, operating.reindex):
+for chore in (
+    operating.backup,
+    operating.restore,
+    operating.doctor,
+    operating.tidy,
+    operating.reindex,
+):
     app.command(rich_help_panel="Looking after the data")(chore)
 for move in (parcels.pack, parcels.unpack):
     app.command(rich_help_panel="Moving a project")(move)

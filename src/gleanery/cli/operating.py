@@ -1,7 +1,7 @@
 """Commands that look after a whole instance's data."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -16,10 +16,14 @@ from gleanery.cli.instance import (
     open_instance,
 )
 from gleanery.cli.notices import printable
+from gleanery.core.limits import MIB
 from gleanery.core.text import counted
 from gleanery.site import data_folder
 
-_FAULTS_SHOWN = 20
+if TYPE_CHECKING:
+    from gleanery.services.operating.stray_files import StrayFile
+
+_LINES_SHOWN = 20
 
 BackupPath = Annotated[Path, typer.Argument(metavar="FILE", help="The backup, which is a zip.")]
 
@@ -86,19 +90,45 @@ def doctor(data: DataOption = None) -> None:
     """Check the database, the stored files and the jobs. It changes nothing; a fault exits 1."""
     open_instance(data, outdated_too=True)
     from gleanery.services.operating.doctor.examining import examine
+    from gleanery.services.operating.stray_files import stray_files
 
     total = 0
     for title, faults in examine():
         typer.echo(f"{'FAULT' if faults else 'ok':5}  {title}")
-        for fault in faults[:_FAULTS_SHOWN]:
-            typer.echo(f"       {printable(fault.what)}")
-        if len(faults) > _FAULTS_SHOWN:
-            typer.echo(f"       … and {len(faults) - _FAULTS_SHOWN:,} more.")
+        _list([fault.what for fault in faults])
         for remedy in dict.fromkeys(fault.remedy for fault in faults):
             typer.echo(f"       What to do: {printable(remedy)}")
         total += len(faults)
+    # With a damaged database, a file that no row names may be all that is left of something.
+    with explained("The stored files could not be listed"):
+        strays = [] if total else stray_files()
+    if strays:
+        typer.echo(f"note   {_amount(strays)} that nothing uses")
+        _list([each.name for each in strays])
+        typer.echo("       What to do: They only take room. `gleanery tidy` deletes them.")
     typer.echo(f"Found {counted(total, 'fault')}." if total else "Found no fault.")
     raise typer.Exit(1 if total else 0)
+
+
+def tidy(
+    data: DataOption = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Delete them without asking.")] = False,
+) -> None:
+    """Delete stored files that nothing uses and that are over a day old, after listing them."""
+    open_instance(data)
+    from gleanery.services.operating.stray_files import delete_strays, stray_files
+
+    with explained("The files were not all deleted"):
+        strays = stray_files()
+        if not strays:
+            typer.echo("There is nothing to delete.")
+            return
+        typer.echo(f"This database has no use for {_amount(strays)}:")
+        _list([each.name for each in strays])
+        if not yes:
+            typer.confirm("Another instance may, if it shares the storage. Delete?", abort=True)
+        delete_strays(strays)
+    typer.echo(f"Deleted {_amount(strays)}.")
 
 
 def reindex(data: DataOption = None) -> None:
@@ -113,3 +143,15 @@ def reindex(data: DataOption = None) -> None:
         require_alone("reindex again")
         rebuild()
     typer.echo("The index will be built in the background when Gleanery next runs.")
+
+
+def _list(lines: list[str]) -> None:
+    for line in lines[:_LINES_SHOWN]:
+        typer.echo(f"       {printable(line)}")
+    if len(lines) > _LINES_SHOWN:
+        typer.echo(f"       … and {len(lines) - _LINES_SHOWN:,} more.")
+
+
+def _amount(strays: list["StrayFile"]) -> str:
+    size = sum(each.size for each in strays) / MIB
+    return f"{counted(len(strays), 'stored file')} ({size:,.1f} MiB)"

@@ -23,9 +23,12 @@ def pack(
     file = file.expanduser().resolve()
     if file.exists():
         fail(f"{file} exists already. Choose a new name for the parcel.")
+    if not file.parent.is_dir():
+        fail(f"There is no folder {file.parent} to put the parcel in.")
     open_instance(data)
     from gleanery.core.roles import Role
     from gleanery.models.projects import Member
+    from gleanery.services.audit_trail.downloads import record_download
     from gleanery.services.operating.backup_file import whole_file
     from gleanery.services.parcels import packing
 
@@ -33,6 +36,7 @@ def pack(
     owner = owners.first() or fail(f"This instance has no project with the id {project}.")
     with explained("No parcel was made"), whole_file(file) as written:
         written.writelines(packing.pack(owner))
+    record_download(owner, "project.packed_on_server")
     typer.echo(printable(f"Packed “{owner.project.name}” in {file}."))
 
 

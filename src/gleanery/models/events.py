@@ -15,7 +15,9 @@ class Event(models.Model):
     kind = models.CharField(max_length=64)
     """'noun.verb', such as 'decision.made'."""
     stage = models.ForeignKey(Stage, models.SET_NULL, null=True, related_name="+", db_index=False)
-    study = models.ForeignKey(Study, models.CASCADE, null=True, related_name="events")
+    study = models.ForeignKey(Study, models.SET_NULL, null=True, related_name="events")
+    removed_study = models.TextField(default="", db_default="")
+    """The study's number and title, once it has gone with its search."""
     data = models.JSONField(default=dict)
     operation_id = models.UUIDField(null=True)
     """Makes the event the receipt of a request that may be sent again."""

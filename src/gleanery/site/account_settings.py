@@ -9,6 +9,7 @@ LOGIN_REDIRECT_URL = "projects"
 
 _registration = os.environ.get("GLEANERY_REGISTRATION", "").lower()
 OPEN_REGISTRATION = _registration == "open"
+ANY_LINK_MAKES_ACCOUNT = _registration in ("any-link", "open")
 ACCOUNTS_NEED_ADMINISTRATOR = _registration == "administrators"
 
 _VALIDATORS = "django.contrib.auth.password_validation"

@@ -13,7 +13,7 @@ _GO_TOGETHER = [
     ["GLEANERY_ORCID_CLIENT_ID", "GLEANERY_ORCID_CLIENT_SECRET"],
 ]
 _CHOICES = {
-    "GLEANERY_REGISTRATION": ["invitation", "administrators", "open"],
+    "GLEANERY_REGISTRATION": ["invitation", "administrators", "any-link", "open"],
     "GLEANERY_LOG": ["plain", "json"],
 }
 

@@ -27,5 +27,6 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
     _save = _failing_as_a_disk()(S3Storage._save)
     delete = _failing_as_a_disk()(S3Storage.delete)
     exists = _failing_as_a_disk()(S3Storage.exists)
+    get_modified_time = _failing_as_a_disk()(S3Storage.get_modified_time)
     listdir = _failing_as_a_disk()(S3Storage.listdir)
     size = _failing_as_a_disk()(S3Storage.size)

@@ -25,7 +25,8 @@ def administrator(cast):
     return cast.owner.user
 
 
-def test_each_change_to_an_account_is_recorded_with_who_made_it(cast):
+def test_each_change_to_an_account_is_recorded_with_who_made_it(cast, settings):
+    settings.ANY_LINK_MAKES_ACCOUNT = True
     chief, user = administrator(cast), accept(invite(cast.admin, email="new@example.org"))
     for _ in range(2):
         users.rename(user, name="Newer")
@@ -68,7 +69,7 @@ def test_one_sender_can_send_only_so_many_invitations_a_day(cast, monkeypatch):
 
 
 def test_the_operator_can_leave_new_accounts_to_administrators(cast, settings):
-    settings.ACCOUNTS_NEED_ADMINISTRATOR = True
+    settings.ACCOUNTS_NEED_ADMINISTRATOR = settings.SENDS_MAIL = True
     administrator(cast)
     with pytest.raises(Refusal, match="from an administrator"):
         accept(invite(cast.admin, email="a@example.org"))

@@ -9,6 +9,7 @@ from gleanery.core.roles import Role
 from gleanery.models.accounts import User
 from gleanery.models.projects import Invitation, Member
 from gleanery.services.access import member_of
+from gleanery.services.accounts.administration import invite_to_instance
 from gleanery.services.accounts.invitations import first_administrator_link
 from gleanery.services.accounts.joining import (
     accept_as_new_user,
@@ -22,6 +23,11 @@ from gleanery.services.projects.members import change_role, remove_member
 from tests.cast import PASSWORD, new_user
 from tests.races import at_once
 from tests.refusals import refused
+
+
+@pytest.fixture(autouse=True)
+def _any_link_makes_an_account(settings):
+    settings.ANY_LINK_MAKES_ACCOUNT = True
 
 
 def secret_in(link):
@@ -70,6 +76,19 @@ def test_registration_is_closed_unless_opened_and_until_there_is_an_account(data
     settings.OPEN_REGISTRATION = False
     with refused(Code.FORBIDDEN):
         register(**typed | {"email": "other@example.org"})
+
+
+def test_without_mail_only_an_administrators_link_makes_an_account(cast, settings):
+    settings.ANY_LINK_MAKES_ACCOUNT = False
+    issued = invite(cast.admin, email="new@example.org")
+    assert "Ask one to invite new@example.org" in issued.new_account_obstacle
+    with refused(Code.FORBIDDEN):
+        sign_up(secret_in(issued.link))
+    chief = new_user("Chief")
+    chief.is_administrator = True
+    chief.save()
+    user = sign_up(secret_in(invite_to_instance(chief, email="new@example.org").link))
+    assert accept_invitation(user, secret_in(issued.link)).project == cast.project
 
 
 def test_a_new_account_gets_the_invited_address_and_role(cast):

@@ -1,15 +1,22 @@
 """Imports beside pilots, named sets, merges, missing reports and closed stages."""
 
 import pytest
+from django.utils import timezone
 
 from gleanery.core.allocation.terms import Kind, Terms
+from gleanery.core.decision_import.choices import Choices
 from gleanery.core.screening.rule import Preset
+from gleanery.models.jobs import Job, JobKind
 from gleanery.models.screening import Ruling
+from gleanery.services.access import locked
 from gleanery.services.allocation.editing import allocate
+from gleanery.services.decision_import.drafts import choose
 from gleanery.services.decision_import.undoing import undo_import
 from gleanery.services.duplicates.merging import merge_studies, part_study
 from gleanery.services.full_texts.not_retrieved import mark_not_retrieved
+from gleanery.services.jobs.runner import MAX_ATTEMPTS, run_job, sweep
 from gleanery.services.pilots.rounds import end_pilot, start_pilot
+from gleanery.services.stages.fences import start_bulk_job
 from gleanery.services.statistics.auditing import audit
 from tests.cast import ApiClient, browser_of
 from tests.imports import FINAL, applied, decisions, finished, imported, member, outside, previewed
@@ -96,3 +103,18 @@ def test_a_final_verdict_with_no_decisions_under_it_is_shown_and_exported(cast, 
         assert client.get(f"{pages}/{path}").status_code == 200, path
     exported = ApiClient(cast.admin).get(f"{cast.api}/exports/decisions.csv").getvalue()
     assert previewed(cast.admin, stage, exported, {"The team": FINAL}).counts == {"same": 2}
+
+
+def test_a_preview_waits_however_long_another_change_holds_the_fence(cast, stage):
+    batch = previewed(cast.admin, stage, "study,Al\n1,1\n", AL)
+    job = choose(cast.admin, batch.pk, Choices(reviewers=AL, overwrite=True)).job
+    with locked(cast.project.pk):
+        start_bulk_job(cast.admin, JobKind.APPLY_CHANGE, [stage])
+    for _ in range(MAX_ATTEMPTS + 1):
+        run_job(job.pk)
+        Job.objects.filter(pk=job.pk).update(lease_until=timezone.now())
+        sweep()
+    job.refresh_from_db()
+    assert (job.state, job.attempts) == ("queued", 0)
+    batch = finished(batch)
+    assert (batch.state, batch.counts) == ("previewed", {"new": 1})

@@ -55,7 +55,8 @@ def test_a_parcel_gives_no_account_access_or_work(cast, owner):
     update_stage(owner, owner.project.stages.get().pk, name="Renamed")
 
 
-def test_an_invitation_hands_over_a_place_once(cast, owner):
+def test_an_invitation_hands_over_a_place_once(cast, owner, settings):
+    settings.ANY_LINK_MAKES_ACCOUNT = True
     first, second = (
         invite(owner, email=f"{name}@example.org", place_id=place(owner, "Reviewer"))
         for name in ("new", "newer")

@@ -47,6 +47,8 @@ def test_without_an_invitation_a_stranger_gets_no_account(cast, provider, client
 
 
 def test_an_invitation_makes_an_account_that_orcid_opens_from_then_on(cast, provider, client):
+    cast.admin.user.is_administrator = True
+    cast.admin.user.save()
     link, person = invitation(cast), {"sub": "1", "given_name": "Test", "family_name": "Person"}
     assert "Continue with ORCID" in client.get(link).text
     assert "Test review" in go_through(provider, client, person, "orcid", next=link)

@@ -13,6 +13,13 @@ SUBJECTS = {
         "diagram.changed": "changed the PRISMA diagram’s settings",
         "job.cancelled": "cancelled a job",
     },
+    "Downloads": {
+        "export.downloaded": "downloaded an export",
+        "original.downloaded": "downloaded a search’s file",
+        "trail.downloaded": "downloaded the audit trail",
+        "project.packed": "packed the project",
+        "project.packed_on_server": "owned the project when the operator packed it on the server",
+    },
     "Team": {
         "member.joined": "joined",
         "member.changed": "changed a member’s role",

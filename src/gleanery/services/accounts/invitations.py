@@ -96,14 +96,18 @@ def obstacle_to_new_account(invitation: Invitation, proof: str) -> str:
     """Why the link can only be used with an account that exists, if so.
 
     Anyone can start a project, and see the link of an invitation to any address. Only the mailed
-    copy has the proof, so that they cannot make an account in someone else's name.
+    copy has the proof, so that they cannot make an account in someone else's name. Without mail,
+    an administrator vouches for the address.
     """
     sender = invitation.invited_by
-    if sender is None or sender.is_administrator or settings.OPEN_REGISTRATION:
+    if sender is None or sender.is_administrator or settings.ANY_LINK_MAKES_ACCOUNT:
         return ""
-    if settings.ACCOUNTS_NEED_ADMINISTRATOR:
-        return "Here a new account needs an invitation from an administrator of this Gleanery."
-    if settings.SENDS_MAIL and not constant_time_compare(proof, _proof_of_address(invitation)):
+    if settings.ACCOUNTS_NEED_ADMINISTRATOR or not settings.SENDS_MAIL:
+        return (
+            "Here a new account needs an invitation from an administrator of this Gleanery. "
+            f"Ask one to invite {invitation.email}; this link then works with that account."
+        )
+    if not constant_time_compare(proof, _proof_of_address(invitation)):
         return f"A new account needs the link in the mail to {invitation.email}."
     return ""
 

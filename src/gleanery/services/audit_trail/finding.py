@@ -43,6 +43,7 @@ class Seen(NamedTuple):
     actor: int
     stage: int | None
     study: int | None
+    removed_study: str
 
     @property
     def cursor(self) -> str:
@@ -102,11 +103,15 @@ class Finder:
         return which
 
     def _blinded(self, events: list[Seen], stages: dict[int, Stage], database: str) -> set[Seen]:
-        """Whatever others did to a study in a screening stage, but for seeking its report."""
+        """Whatever others did to a study in a screening stage, but for seeking its report.
+
+        A removed study may be imported again, and so stays blind.
+        """
         others = [
             each
             for each in events
-            if each.study and each.stage in stages and each.actor != self._actor.pk
+            if each.study or each.removed_study
+            if each.stage in stages and each.actor != self._actor.pk
             if not (self._filters.reveal or each.kind.startswith("report."))
         ]
         studies = Study.objects.using(database).filter(pk__in={each.study or 0 for each in others})

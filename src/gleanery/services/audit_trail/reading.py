@@ -21,6 +21,7 @@ from gleanery.core.spreadsheets.cells import Row, json_text
 from gleanery.models.events import Event
 from gleanery.models.projects import Member
 from gleanery.services.audit_trail.answers import answer_changes
+from gleanery.services.audit_trail.downloads import record_download
 from gleanery.services.audit_trail.finding import Filters, Finder
 from gleanery.services.audit_trail.naming import named_data
 from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
@@ -35,7 +36,7 @@ _COLUMNS = (
     Column("kind", "The kind of entry."),
     Column("what", "The kind, in words."),
     Column("stage", "The stage's name, unless it has been deleted."),
-    Column("study", "The study's number.", Kind.INTEGER),
+    Column("study", "The study's number. A removed study is named in the details.", Kind.INTEGER),
     Column("changed", "What changed."),
     Column("before", "What it was."),
     Column("after", "What it became."),
@@ -87,7 +88,9 @@ def trail_download(actor: Member, filters: Filters, ending: str) -> StreamingHtt
     table = Table("audit_trail", "Who changed what.", _COLUMNS, partial(_rows, actor, finder))
     stem = f"{slugify(actor.project.name)[:50] or 'review'}-{timezone.localdate()}-audit-trail"
     name = f"{stem}{'' if filters.reveal else '-blinded'}.{ending}"
-    return attachment(name, MEDIA_TYPES[ending], table_file(table, Format(ending)))
+    response = attachment(name, MEDIA_TYPES[ending], table_file(table, Format(ending)))
+    record_download(actor, "trail.downloaded", {"format": ending, "revealed": filters.reveal})
+    return response
 
 
 def _rows(actor: Member, finder: Finder) -> Iterator[Row]:
@@ -116,7 +119,7 @@ def _entries(actor: Member, ids: Sequence[int], database: str) -> list[Entry]:
             event.stage.name if event.stage else None,
             event.study.number if event.study else None,
             answers.get(event.pk) or changes_in(data),
-            facts_in(data),
+            facts_in({"removed_study": event.removed_study, **data}),
             event.data,
         )
         for event, data in zip(events, named_data(events, actor.project_id, database), strict=True)

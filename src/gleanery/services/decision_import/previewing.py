@@ -26,7 +26,7 @@ from gleanery.services.decision_import.stored import as_json, choices_of
 from gleanery.services.jobs.leases import Lease
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.aligning import BATCH
-from gleanery.services.stages.fences import require_unfenced
+from gleanery.services.stages.fences import await_unfenced
 from gleanery.services.statistics.source import Source
 
 _CANDIDATES_NAMED = 10
@@ -56,12 +56,13 @@ def preview_decisions(lease: Lease) -> None:
     batch = batch_for(lease, DecisionImport)
     choices = choices_of(batch)
     with snapshot() as database:
+        await_unfenced(lease, database)
         found = survey(batch, choices.layout, database)
     with lease.step(0.1):
         # Even if the rest fails, the admin can then choose other columns.
         DecisionImport.objects.filter(pk=batch.pk).update(found=as_json(found))
     with snapshot() as database:
-        require_unfenced(batch.project_id, database)
+        await_unfenced(lease, database)
         source = Source(batch.project_id, database)
         stage = source.stages[batch.stage_id]
         lines = list(_lines(batch, choices, found, database))

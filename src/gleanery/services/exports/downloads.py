@@ -14,11 +14,13 @@ from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
 from gleanery.models.projects import Member
 from gleanery.services.access import require
+from gleanery.services.audit_trail.downloads import record_download
 from gleanery.services.exports.catalogue import export_file
 from gleanery.services.exports.scope import Options
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.studies.import_notices import notices_file, unread_file
 from gleanery.services.studies.searches import search_of
+from gleanery.services.studies.selection import Selection
 
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -58,14 +60,24 @@ def download(actor: Member, name: str, options: Options) -> StreamingHttpRespons
     media_type = MEDIA_TYPES[name.rpartition(".")[2]]
     project = slugify(actor.project.name)[:50] or "review"
     file_name = f"{project}-{timezone.localdate()}-{name}"
-    return attachment(file_name, media_type, chunks)
+    response = attachment(file_name, media_type, chunks)
+    chosen = {
+        "export": name,
+        "stages": list(options.stage_ids),
+        "studies": "all" if options.selection == Selection() else "a selection",
+        "reviewers": options.reviewers.value,
+    }
+    record_download(actor, "export.downloaded", chosen)
+    return response
 
 
 def original_download(actor: Member, search_id: int) -> StreamingHttpResponse:
     """A search's file as it was uploaded. It may hold another tool's decisions: admins only."""
     require(actor, Right.MANAGE)
     search = search_of(actor, search_id)
-    return attachment(search.file_name, "application/octet-stream", _stored(search.file))
+    response = attachment(search.file_name, "application/octet-stream", _stored(search.file))
+    record_download(actor, "original.downloaded", {"search": search.pk})
+    return response
 
 
 def notices_download(actor: Member, search_id: int) -> StreamingHttpResponse:

@@ -1,6 +1,7 @@
 """Starting a job, and waking a worker for it through Huey."""
 
 import threading
+from collections.abc import Callable
 from datetime import timedelta
 from functools import cache
 from typing import Any
@@ -35,14 +36,17 @@ def start_job(actor: Member, kind: JobKind, **arguments: object) -> Job:
 
 
 def wake_worker(job_id: int) -> None:
+    send(job_task, job_id)
+
+
+def send(task_of: Callable[[], Any], *arguments: object) -> None:
     with _sending:
-        task = job_task()
-        task(job_id)
+        task_of()(*arguments)
 
 
 @cache
 def job_task() -> Any:
-    """The one Huey task, whose `.huey` is the queue."""
+    """The Huey task that runs a job. Its `.huey` is the queue."""
     queue: Huey
     if connection.vendor == "postgresql":
         parameters = connection.get_connection_params()

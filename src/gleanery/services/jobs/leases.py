@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
+from typing import NoReturn
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -13,6 +15,8 @@ from gleanery.models.parcels import Unpacking
 from gleanery.services.access import locked
 from gleanery.services.commits import after_commit
 from gleanery.services.jobs.dispatch import LEASE, start_job, wake_worker
+
+_PAUSE = timedelta(seconds=2)
 
 
 class LeaseLost(Exception):
@@ -49,6 +53,15 @@ class Lease:
         with self.step(1):
             yield
             finish(self.job, JobState.FAILED if failure else JobState.SUCCEEDED, failure)
+
+    def postpone(self) -> NoReturn:
+        """Frees the thread, which the awaited job may need. The sweep hands this one out again."""
+        self._held().update(
+            state=JobState.QUEUED,
+            attempts=self.job.attempts - 1,
+            lease_until=timezone.now() + _PAUSE,
+        )
+        raise LeaseLost
 
     def _held(self) -> QuerySet[Job]:
         return Job.objects.filter(

@@ -9,6 +9,7 @@ from django.db import close_old_connections
 from django.utils import timezone
 from huey import crontab
 
+from gleanery.services.audit_trail.downloads import download_task
 from gleanery.services.files import forget_abandoned_uploads
 from gleanery.services.jobs.dispatch import job_task
 from gleanery.services.jobs.runner import sweep
@@ -27,6 +28,7 @@ _log = logging.getLogger(__name__)
 def work(ranker: Entry) -> None:
     """Until the process is stopped. Their leases bring back any jobs that it had in hand."""
     queue = job_task().huey
+    download_task()
     queue.periodic_task(crontab(minute="17"))(_forget_expired)
     queue.periodic_task(crontab())(_resume_bulk_changes)
     queue.periodic_task(crontab(minute="*/15"))(_look_after_statistics)

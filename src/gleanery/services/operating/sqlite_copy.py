@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
+from django.conf import settings
 from django.db import connection, connections
 
 from gleanery.services.operating.backup_file import BackupWriter, Manifest, chunks_of
@@ -17,7 +18,8 @@ _MEMBER = "database/gleanery.sqlite3"
 
 def dump(database: str, backup: BackupWriter) -> None:
     """SQLite's online backup, which sees the moment that the open snapshot does."""
-    with TemporaryDirectory(dir=_path().parent, prefix="backup-") as folder:
+    # Where a copy that a killed backup has left is deleted after a day.
+    with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR, prefix="backup-") as folder:
         path = Path(folder, "copy")
         with closing(sqlite3.connect(path)) as copy, connections[database].wrap_database_errors:
             connections[database].connection.backup(copy)

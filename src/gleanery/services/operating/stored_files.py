@@ -43,6 +43,12 @@ def needed_files(database: str = "default") -> dict[str, NeededFile]:
     return needed
 
 
+def named_files(database: str) -> set[str]:
+    """Those that are needed, and those that a job is about to delete."""
+    tables = (model._default_manager.using(database) for model in _models_with_files())
+    return {name for rows in tables for name in rows.values_list("file", flat=True)}
+
+
 def _models_with_files() -> list[type[Model]]:
     return [model for model in apps.get_models() if "file" in _fields(model)]
 

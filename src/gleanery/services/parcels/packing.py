@@ -16,6 +16,7 @@ from gleanery.core.roles import Right
 from gleanery.models.jobs import UNFINISHED
 from gleanery.models.projects import Member
 from gleanery.services.access import require
+from gleanery.services.audit_trail.downloads import record_download
 from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
 from gleanery.services.parcels.tables import tables
 from gleanery.services.parcels.writing import Writer
@@ -44,7 +45,9 @@ def pack(actor: Member) -> Iterator[bytes]:
 
 def parcel_download(actor: Member) -> StreamingHttpResponse:
     name = f"{slugify(actor.project.name)[:50] or 'review'}-{timezone.localdate()}-parcel.zip"
-    return attachment(name, MEDIA_TYPES["zip"], pack(actor))
+    response = attachment(name, MEDIA_TYPES["zip"], pack(actor))
+    record_download(actor, "project.packed")
+    return response
 
 
 def _parts(actor: Member) -> Iterator[tuple[str, Iterable[bytes]]]:

@@ -54,8 +54,9 @@ def _conduct(actor: Member, stage: Stage, database: str) -> Conduct:
     )
     events = Event.objects.using(database).filter(project_id=stage.project_id, stage=stage)
     # Events too, since a correction moves a decision's own time forward.
+    deciding = events.filter(kind__in=("decision.made", "decision.imported"), removed_study="")
     starts = (
-        events.filter(kind__in=("decision.made", "decision.imported")).aggregate(at=Min("at")),
+        deciding.aggregate(at=Min("at")),
         stage.decisions.using(database).aggregate(at=Min("decided_at")),
     )
     began = min((each["at"] for each in starts if each["at"]), default=timezone.now())

@@ -1,7 +1,8 @@
 """The jobs that delete the rows of what is hidden already: a search, or a whole project."""
 
 from django.core.files.storage import default_storage
-from django.db.models import Max
+from django.db.models import Max, OuterRef, TextField, Value
+from django.db.models.functions import Cast, Concat, Left
 from django.utils import timezone
 
 from gleanery.models.accounts import User
@@ -22,6 +23,7 @@ from gleanery.services.studies.composing import discard_composed
 from gleanery.services.studies.text_index import forget_after
 
 _BATCH = 200
+_TITLE_KEPT = 200
 
 
 def purge_search(lease: Lease) -> None:
@@ -47,16 +49,16 @@ def purge_project(lease: Lease) -> None:
         others.exclude(pk=lease.job.pk).update(
             state=JobState.CANCELLED, lease_until=None, finished_at=timezone.now()
         )
+    events = Event.objects.filter(project_id=project_id).values_list("pk", flat=True)
+    while batch := list(events[:_BATCH]):
+        with lease.step(0):
+            Event.objects.filter(pk__in=batch).delete()
     for search_id, file in Search.objects.filter(project_id=project_id).values_list("pk", "file"):
         delete_citations(lease, search_id)
         default_storage.delete(file)
     purge_project_pdfs(project_id)
     forget_features(project_id)
     purge_batches(lease, project_id)
-    events = Event.objects.filter(project_id=project_id).values_list("pk", flat=True)
-    while batch := list(events[:_BATCH]):
-        with lease.step(1):
-            Event.objects.filter(pk__in=batch).delete()
     with lease.last_step():
         purge_questions(project_id)
         members = Member.objects.filter(project_id=project_id, is_outside=True)
@@ -79,8 +81,17 @@ def delete_citations(lease: Lease, search_id: int, *, share: float = 1) -> None:
             going = citations.filter(position__gt=kept)
             studies = Study.objects.filter(imported__in=going)
             study_ids = list(studies.values_list("pk", flat=True))
+            _keep_events(study_ids)
             purge_annotations(study_ids)
             purge_pdfs(study_ids)
             discard_composed(studies)
             studies.delete()
             going.only("pk").delete()
+
+
+def _keep_events(study_ids: list[int]) -> None:
+    """The audit trail goes on saying who did what, and to which study."""
+    number, title = Cast("number", TextField()), Left("citation__title", _TITLE_KEPT)
+    words = Concat(number, Value(": "), title, output_field=TextField())
+    named = Study.objects.filter(pk=OuterRef("study")).values(words=words)
+    Event.objects.filter(study__in=study_ids).update(removed_study=named, study=None)
