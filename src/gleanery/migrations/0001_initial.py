@@ -1466,6 +1466,7 @@ class Migration(migrations.Migration):
                 ),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("kind", models.CharField(max_length=64)),
+                ("removed_study", models.TextField(db_default="", default="")),
                 ("data", models.JSONField(default=dict)),
                 ("operation_id", models.UUIDField(null=True)),
                 ("request_digest", models.CharField(default="", max_length=64)),
@@ -1473,7 +1474,7 @@ class Migration(migrations.Migration):
                     "study",
                     models.ForeignKey(
                         null=True,
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.SET_NULL,
                         related_name="events",
                         to="gleanery.study",
                     ),

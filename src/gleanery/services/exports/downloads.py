@@ -61,7 +61,7 @@ def download(actor: Member, name: str, options: Options) -> StreamingHttpRespons
     project = slugify(actor.project.name)[:50] or "review"
     file_name = f"{project}-{timezone.localdate()}-{name}"
     response = attachment(file_name, media_type, chunks)
-    chosen = {
+    chosen: dict[str, object] = {
         "export": name,
         "stages": list(options.stage_ids),
         "studies": "all" if options.selection == Selection() else "a selection",
