@@ -4,9 +4,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-import psutil
-
 from benchmarks.measuring import wait_until
+from tests.processes import has_ended
 from tests.servers import Instance
 
 ROOT = Path(__file__).parents[2]
@@ -25,13 +24,6 @@ def worker_of(server):
     """The child that is neither the web server nor Python's own resource tracker."""
     children = [each for each in server.process.children() if "spawn_main" in str(each.cmdline())]
     return next((each for each in children if not listening(each)), None)
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE or not process.is_running()
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_new_instance_needs_no_configuration_and_keeps_its_secret(instance):

@@ -77,7 +77,7 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(reader, saved, con
 
 def test_a_reader_outlives_its_process(reader, saved):
     reader.read(saved(SOUND))
-    reader._process.kill()
+    reader._child._process.kill()
     assert reader.read(saved(SOUND)).page_count == 3
 
 

@@ -1,7 +1,6 @@
-"""The program that runs PDFium: for each path on a line of its input, a line of JSON."""
+"""The program that runs PDFium: for each path and its bounds, what the file holds."""
 
 import faulthandler
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -9,6 +8,8 @@ from statistics import median
 from typing import Any
 
 import pypdfium2 as pdfium
+
+from gleanery.core.children import received, reply
 
 if sys.platform == "linux":
     import resource
@@ -20,16 +21,15 @@ _METADATA_KEYS = ("doi", "DOI", "WPS-ARTICLEDOI", "Subject", "Title", "Keywords"
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 
-def main(seconds: float, memory: int) -> None:
-    if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    for line in sys.stdin:
+def main() -> None:
+    for path, seconds, memory in received():
+        if sys.platform == "linux":
+            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
         # Its watchdog needs neither the interpreter nor a living parent to end this process.
         faulthandler.dump_traceback_later(seconds, exit=True)
-        found = _read(json.loads(line))
+        found = _read(path)
         faulthandler.cancel_dump_traceback_later()
-        sys.stdout.write(json.dumps(found) + "\n")
-        sys.stdout.flush()
+        reply(found)
 
 
 def _read(path: str) -> dict[str, object]:
@@ -73,4 +73,4 @@ def _height(text: Any, place: int) -> float:
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]), int(sys.argv[2]))
+    main()

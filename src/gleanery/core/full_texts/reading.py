@@ -1,13 +1,11 @@
 """Reading PDFs in another process: PDFium is not thread-safe, and a bad file can crash it."""
 
-import json
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from gleanery.core import limits
+from gleanery.core.children import Child
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.full_texts.paper import Line, Paper
 
@@ -49,13 +47,13 @@ class PdfReader:
     """One process reads file after file, and another takes its place if it dies. Close it."""
 
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: Child | None = None
 
     def read(self, path: Path) -> Paper:
         with path.open("rb") as file:
             require_pdf(file.read(HEAD_BYTES))
         # The second try is in a fresh process, so that no file is blamed for an earlier one.
-        is_fresh = self._process is None
+        is_fresh = self._child is None
         found = self._ask(path) or (not is_fresh and self._ask(path)) or {"fault": "stuck"}
         if "fault" in found:
             raise Refusal(Code.UNREADABLE_FILE, _FAULTS[found["fault"]], field="file")
@@ -63,27 +61,17 @@ class PdfReader:
         return Paper(found["page_count"], found["metadata"], pages)
 
     def close(self) -> None:
-        if process := self._process:
-            self._process = None
-            with suppress(OSError), process:
-                process.kill()
+        if self._child:
+            self._child.close()
+            self._child = None
 
     def _ask(self, path: Path) -> dict[str, Any] | None:
-        process = self._process = self._process or _start()
-        assert process.stdin
-        assert process.stdout
-        with suppress(OSError, ValueError):
-            process.stdin.write(json.dumps(str(path)).encode() + b"\n")
-            process.stdin.flush()
-            return dict(json.loads(process.stdout.readline()))
+        child = self._child = self._child or Child("gleanery.core.full_texts.extracting")
+        with suppress(OSError):
+            child.send((str(path), limits.PDF_READING_SECONDS, limits.PDF_READING_BYTES))
+            return dict(child.receive())
         self.close()
         return None
-
-
-def _start() -> "subprocess.Popen[bytes]":
-    bounds = (str(limits.PDF_READING_SECONDS), str(limits.PDF_READING_BYTES))
-    command = [sys.executable, "-P", "-m", "gleanery.core.full_texts.extracting", *bounds]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 
 def _is_markup(head: bytes) -> bool:
