@@ -1,6 +1,7 @@
 """A reconciler's work on one study, in a line each."""
 
 from gleanery.core.reconciliation.settling import Take
+from gleanery.core.reconciliation.statements import version_of
 from gleanery.services.reconciliation import reconciling
 from gleanery.services.reconciliation.cases import case_of, comparison_of
 from gleanery.services.reconciliation.finals import resolutions
@@ -43,13 +44,18 @@ class Reconciling(Filling):
     def open_questions(self):
         return [row.question.definition.text for row in self.differences]
 
+    def version_of(self, row_id):
+        comparison = comparison_of(self.case)
+        return version_of(comparison, comparison.find(row_id))
+
     def save(self, *changes, **more):
         return reconciling.save_reconciliation(*self.where, changes, **more)
 
     def take(self, candidate, question=None, **more):
         """At the first open difference, or the first on this question."""
         row = next(r for r in self.differences if question is None or r.question.id == question.id)
-        return self.save(Take(row.id, candidate, **more))
+        replaces = row.own.revisions if row.own else ()
+        return self.save(Take(row.id, candidate, replaces=replaces, **more))
 
     def complete(self):
         return reconciling.complete_reconciliation(*self.where, basis=self.case.basis)

@@ -11,7 +11,7 @@ from gleanery.services.stages.pools import pool_of
 from tests.browser.steps import arrives_at, press
 from tests.forms import BRANCHES, DECIMAL, NOT_REPORTED, Form, exported, opened, options
 from tests.outcomes import Extraction
-from tests.reconciling import candidates, state_of
+from tests.reconciling import Reconciling, candidates, state_of
 from tests.reviews import INCLUDE, add_studies, screening_stage, vote
 
 
@@ -77,6 +77,23 @@ def test_two_annotations_that_disagree_become_one_in_the_export(cast, page_of):
     }
     (series,) = series_in(whole_sheet(final, form_of(form.stage)))
     assert [point.average.value for point in series.points] == ["7"]
+
+
+def test_a_stale_tab_is_refused_what_another_has_kept_until_it_insists(cast, page_of):
+    form = Form(cast, studies=1)
+    species = form.ask("Species", optional=True)
+    first, second = candidates(form, cast.reviewer, cast.second)
+    first.set(species, "rat")
+    final = Reconciling(form, first, second)
+    page = page_of(cast.admin)
+    # The page would otherwise catch up whenever it gains the focus.
+    page.add_init_script("addEventListener('focus', (e) => e.stopImmediatePropagation())")
+    page.goto(f"{cast.pages}/stages/{form.stage.pk}/reconcile/1/")
+    final.take(None)
+    press(page, "Take A")
+    expect(page.locator(".refusal")).to_contain_text("settled elsewhere, and now has no value")
+    press(page, "Keep mine")
+    expect(page.get_by_role("textbox", name="Species", exact=True)).to_have_value("rat")
 
 
 def test_one_study_is_approved_as_unanimous_and_another_is_excluded(cast, page_of):

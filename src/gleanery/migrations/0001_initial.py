@@ -223,6 +223,8 @@ class Migration(migrations.Migration):
                 ),
                 ("pairs", models.JSONField(default=dict)),
                 ("settled", models.JSONField(default=list)),
+                ("basis", models.CharField(default="", max_length=32)),
+                ("statements", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(

@@ -42,6 +42,7 @@ answer.metadata answer.mode_id citation.custom_id citation.extra correction.valu
 decisionimport.counts decisionimport.found decisionimport.statuses importreceipt.counts
 pastanswer.metadata pastanswer.mode_id search.report stage.exclude_keywords stage.include_keywords
 studypair.reasons studyupdate.counts studyupdate.found updaterow.after updaterow.before
+worksheet.statements
 """
 FAR = 7_654_000
 

@@ -138,7 +138,7 @@ def test_a_reference_brings_its_branch_and_a_deleted_branch_can_come_back(form, 
     final.set(best, None)
     final.delete(copy.id)
     assert final.open_questions == ["Best"]
-    final.save(Take(aspirin, "A"))
+    final.save(Take(aspirin, "A", seen=final.version_of(aspirin)))
     assert branches(final, drug, dose) == [("Aspirin", "1")]
 
 

@@ -103,6 +103,7 @@ def test_a_branch_that_a_candidate_deletes_is_marked_until_the_next_completing(
     final.reopen()
     client.force_login(cast.admin.user)
     assert ">Changed<" in client.get(f"{cast.pages}/stages/{form.stage.pk}/reconcile/1/").text
+    final.take(None)
     final.complete()
     reopen_annotation(pair[0].member, form.stage.pk, 1)
     pair[0].set(note, "Retracted")

@@ -13,6 +13,7 @@ from gleanery.api.auth import acting
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.core.forms.summaries import answer_text, explanation
 from gleanery.core.reconciliation.rows import Row, letter
+from gleanery.core.reconciliation.statements import version_of
 from gleanery.services.annotations.reading import PlacedAnswer
 from gleanery.services.annotations.saving import Saved
 from gleanery.services.paging import Page, page_of
@@ -51,6 +52,7 @@ class RowOut(Out):
     is_present: bool = Field(description="False for a branch that the reconciliation lacks.")
     is_agreed: bool
     is_open: bool
+    version: str = Field(description="What a `take` sends as `seen`.")
     sides: list[SideOut]
 
 
@@ -108,6 +110,7 @@ def list_compared_rows(
             is_present=row.own is not None,
             is_agreed=comparison.is_agreed(row),
             is_open=comparison.is_open(row),
+            version=version_of(comparison, row),
             sides=[side(row, at) for at in range(len(row.sides))],
         )
     )

@@ -107,7 +107,7 @@ def _set(sheet: Sheet, change: SetAnswer, revision: UUID) -> None:
     if response == answer.response and not answer.asked_again:
         return
     if answer.revision not in (None, revision, *change.replaces):
-        raise _stale(sheet, answer)
+        raise stale_answer(sheet, answer)
     require_no_data_unlinked(sheet, answer, response)
     _write(sheet, replace(answer, asked_again=False), response, revision)
 
@@ -273,7 +273,7 @@ def _write(sheet: Sheet, answer: AnswerNode, response: Response, revision: UUID)
     sheet.put(replace(answer, response=response, definition_version=version, revision=revision))
 
 
-def _stale(sheet: Sheet, answer: AnswerNode) -> Refusal:
+def stale_answer(sheet: Sheet, answer: AnswerNode, how: str = "changed") -> Refusal:
     response = answer.response
     definition = sheet.form[answer.question_id].definition
     current = {
@@ -290,5 +290,5 @@ def _stale(sheet: Sheet, answer: AnswerNode) -> Refusal:
     else:
         now = f"“{response_text(definition, response)[:200]}”"
     return Refusal(
-        Code.STALE_WRITE, f"This answer was changed elsewhere, and now has {now}.", current=current
+        Code.STALE_WRITE, f"This answer was {how} elsewhere, and now has {now}.", current=current
     )

@@ -73,6 +73,9 @@ class Comparison:
             return False
         return self.is_disputed(row)
 
+    def is_left_out(self, row: Row) -> bool:
+        return row.own is None and not self.is_open(row)
+
     def is_disputed(self, row: Row) -> bool:
         """Whether a candidate who was asked says something other than the reconciliation does."""
         mine = self.content(self.own, row.own) if row.own else None

@@ -1,19 +1,21 @@
 """Writing the reconciliation from its candidates, which are only ever read."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID, uuid5
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.forms.changes import AddBranch, SetAnswer, apply_changes
+from gleanery.core.forms.changes import AddBranch, SetAnswer, apply_changes, stale_answer
 from gleanery.core.forms.evaluation import Problem, ProblemKind
 from gleanery.core.forms.responses import BLANK, unfit
 from gleanery.core.forms.sheet import AnswerNode, referred_ids
+from gleanery.core.forms.summaries import answer_text
 from gleanery.core.outcomes.questions import SERIES
 from gleanery.core.outcomes.series import units_of
 from gleanery.core.reconciliation.comparing import Comparison
 from gleanery.core.reconciliation.rows import Row, letter
+from gleanery.core.reconciliation.statements import overtaken, version_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,8 @@ class Take:
     whole: bool = False
     """For this candidate, too, every difference that is still open within the branch."""
     replaces: Sequence[UUID] = ()
+    seen: str | None = None
+    """The row's version, as the caller saw it. A branch that is left out needs it."""
 
 
 def prefill(comparison: Comparison, seed: UUID) -> None:
@@ -59,8 +63,9 @@ def hold_pairs(comparison: Comparison) -> None:
 def take(comparison: Comparison, wanted: Take, revision: UUID) -> None:
     row = comparison.find(wanted.id)
     letters = [letter(at) for at in range(len(row.sides))]
+    _require_seen(comparison, row, wanted, revision)
     if wanted.candidate is None:
-        return _settle(comparison, row)
+        return _settle(comparison, row, revision)
     if wanted.candidate not in letters:
         raise unfit(f"The candidates are {', '.join(letters)}.", "candidate")
     at = letters.index(wanted.candidate)
@@ -69,10 +74,20 @@ def take(comparison: Comparison, wanted: Take, revision: UUID) -> None:
     source = row.sides[at].answer
     if source is None:
         raise unfit(f"{wanted.candidate} has no answer here to take.", "candidate")
-    if row.own.revision not in (None, comparison.prefilled, revision, *wanted.replaces):
-        detail = "This answer was changed elsewhere. Look at it again before you replace it."
-        raise Refusal(Code.STALE_WRITE, detail)
     return _take_one(comparison, row, at, revision)
+
+
+def reopen_overtaken(comparison: Comparison, known: Collection[str]) -> None:
+    """`known` has the candidates' statements when it was last written. No value changes."""
+    for row in list(overtaken(comparison, known)):
+        if row.own:
+            _reopen(comparison, row)
+            continue
+        ids = [each.id for each in row.sources]
+        comparison.decisions.settled.difference_update(ids)
+        if row.was_deleted:
+            comparison.decisions.pairs |= dict.fromkeys(ids, ids[0])
+            row.was_deleted = False
 
 
 def pair(
@@ -123,6 +138,27 @@ def unsettled(comparison: Comparison) -> list[Problem]:
     ]
 
 
+def _require_seen(comparison: Comparison, row: Row, wanted: Take, revision: UUID) -> None:
+    known = (None, comparison.prefilled, revision, *wanted.replaces)
+    if row.own and not wanted.whole and row.own.revision not in known:
+        raise stale_answer(comparison.own, row.own, "settled")
+    if wanted.seen == version_of(comparison, row):
+        return
+    if comparison.is_left_out(row):
+        if wanted.candidate:
+            detail = "This was left out elsewhere. Look at it again before you take it."
+            raise Refusal(Code.STALE_WRITE, detail, field="seen")
+    elif wanted.seen:
+        now = "; ".join(
+            f"{letter(at)}: {answer_text(comparison.candidates[at], side.answer)[:200] or 'blank'}"
+            for at, side in enumerate(row.sides)
+            if side.answer
+        )
+        what = "something in this branch" if row.is_branch else f"this ({now})"
+        detail = f"A candidate has changed {what} since you saw it. Look at it again."
+        raise Refusal(Code.STALE_WRITE, detail, field="seen")
+
+
 def _release_series(comparison: Comparison, at: int, moved: set[UUID]) -> None:
     """A series is matched through its cohort and outcome, so it goes where they go."""
     for row in comparison.rows():
@@ -147,7 +183,11 @@ def _reopen(comparison: Comparison, row: Row) -> None:
         comparison.own.put(row.own)
 
 
-def _settle(comparison: Comparison, row: Row) -> None:
+def _settle(comparison: Comparison, row: Row, revision: UUID) -> None:
+    """Keeping an answer writes it, blank or not, so that a stale tab cannot write over it."""
+    if row.own:
+        row.own = replace(_stored(comparison, row, revision), revision=revision)
+        comparison.own.put(row.own)
     comparison.decisions.settled |= {each.id for each in ([row.own] if row.own else row.sources)}
 
 
@@ -166,7 +206,7 @@ def _take_open(comparison: Comparison, top: Row, at: int, revision: UUID, *, who
         if row.sides[at].answer:
             taken.append(row)
         elif row.is_branch and not row.own and (whole or row is top):
-            _settle(comparison, row)
+            _settle(comparison, row, revision)
     for row in taken:
         _take_one(comparison, row, at, revision)
         if not (whole or row is top) and comparison.is_disputed(row):
@@ -184,7 +224,7 @@ def _take_one(comparison: Comparison, row: Row, at: int, revision: UUID) -> None
             _take_open(comparison, missing[-1], at, revision, whole=False)
     _copy(comparison, row, source, revision)
     if comparison.is_open(row):
-        _settle(comparison, row)
+        _settle(comparison, row, revision)
 
 
 def _targets(comparison: Comparison, row: Row, source: AnswerNode) -> list[Row | None]:
@@ -212,16 +252,21 @@ def _copy(comparison: Comparison, row: Row, source: AnswerNode, revision: UUID) 
         response = replace(response, value=ids if isinstance(response.value, tuple) else ids[0])
     if response == row.own.response:
         return
-    if row.own.id not in sheet.answers:
-        apply_changes(sheet, [SetAnswer(row.question.id, {}, row.address)], revision)
     row.own = replace(
-        sheet.answers[row.own.id],
+        _stored(comparison, row, revision),
         response=response,
         definition_version=source.definition_version,
         asked_again=source.asked_again,
         revision=revision,
     )
     sheet.put(row.own)
+
+
+def _stored(comparison: Comparison, row: Row, revision: UUID) -> AnswerNode:
+    assert row.own
+    if row.own.id not in comparison.own.answers:
+        apply_changes(comparison.own, [SetAnswer(row.question.id, {}, row.address)], revision)
+    return comparison.own.answers[row.own.id]
 
 
 def _with_all_comments(row: Row) -> AnswerNode:

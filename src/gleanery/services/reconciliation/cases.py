@@ -9,7 +9,7 @@ from django.db.models import F, Q
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.reconciliation.comparing import Comparison
 from gleanery.core.reconciliation.rows import Decisions, letter
-from gleanery.core.reconciliation.settling import prefill
+from gleanery.core.reconciliation.settling import prefill, reopen_overtaken
 from gleanery.core.text import counted
 from gleanery.models.forms.annotations import Annotation, AnnotationStatus, Ending
 from gleanery.models.forms.reconciliation import Candidate, Worksheet
@@ -112,9 +112,24 @@ def case_of(actor: Member, stage_id: int, number: int) -> Case:
 
 
 def comparison_of(case: Case) -> Comparison:
+    """In a draft, what was settled before a candidate changed it is open again."""
+    comparison = stored_comparison(case)
+    if known := outdated_statements(case):
+        reopen_overtaken(comparison, known)
+    return comparison
+
+
+def outdated_statements(case: Case) -> set[str]:
+    """What a draft was last compared with, if a candidate has changed since."""
+    drafts = Worksheet.objects.filter(reconciliation__status=AnnotationStatus.DRAFT)
+    outdated = drafts.filter(pk=case.reconciliation.pk).exclude(basis=case.basis)
+    return set(outdated.values_list("statements", flat=True).first() or ())
+
+
+def stored_comparison(case: Case) -> Comparison:
     reconciliation = case.reconciliation
     form, decisions = form_of(reconciliation.stage), Decisions()
-    for worksheet in Worksheet.objects.filter(pk=reconciliation.pk):
+    for worksheet in Worksheet.objects.filter(pk=reconciliation.pk).defer("statements"):
         decisions.pairs = {UUID(source): UUID(row) for source, row in worksheet.pairs.items()}
         decisions.settled = set(map(UUID, worksheet.settled))
     sheets = [whole_sheet(each, form) for each in case.candidates]

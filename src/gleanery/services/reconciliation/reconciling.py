@@ -1,13 +1,23 @@
 """Beginning, writing and completing a study's reconciliation, which its reconcilers share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from uuid import UUID, uuid4
 
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.forms.changes import Change, apply_changes
+from gleanery.core.forms.changes import Change, DeleteBranch, SetAnswer, apply_changes
 from gleanery.core.forms.completion import require_complete
 from gleanery.core.reconciliation.comparing import Comparison
-from gleanery.core.reconciliation.settling import Take, hold_pairs, pair, prefill, take, unsettled
+from gleanery.core.reconciliation.settling import (
+    Take,
+    hold_pairs,
+    pair,
+    prefill,
+    reopen_overtaken,
+    take,
+    unsettled,
+)
+from gleanery.core.reconciliation.statements import statements
 from gleanery.core.roles import Right
 from gleanery.models.forms.annotations import AnnotationStatus
 from gleanery.models.forms.reconciliation import Candidate, Worksheet
@@ -19,7 +29,13 @@ from gleanery.services.annotations.saving import Saved, require_open, store_chan
 from gleanery.services.annotations.sheets import store_sheet
 from gleanery.services.annotations.status import set_status, start
 from gleanery.services.events import Operation, already_done, record
-from gleanery.services.reconciliation.cases import Case, case_of, comparison_of
+from gleanery.services.reconciliation.cases import (
+    Case,
+    case_of,
+    comparison_of,
+    outdated_statements,
+    stored_comparison,
+)
 
 
 def begin_reconciliation(actor: Member, stage_id: int, number: int) -> Case:
@@ -47,6 +63,7 @@ def save_reconciliation(
         case = _begun(actor, stage_id, number)
         if not (operation_id and already_done(actor, operation)):
             require_open(case.reconciliation, len(changes))
+            changes = _catch_up(actor, case, changes)
             plain = [each for each in changes if not isinstance(each, Take)]
             if len(plain) == len(changes):
                 store_changes(actor, case.reconciliation, plain, operation)
@@ -68,6 +85,7 @@ def pair_branch(
     with changing(actor, Right.REVIEW):
         case = _begun(actor, stage_id, number)
         require_open(case.reconciliation, 0)
+        _catch_up(actor, case)
         comparison = comparison_of(case)
         before, answers = dict(comparison.decisions.pairs), dict(comparison.own.answers)
         pair(comparison, branch_id, row_id, replaces)
@@ -115,7 +133,9 @@ def reopen_reconciliation(
         case = _begun(actor, stage_id, number)
         if not already_done(actor, operation) and case.reconciliation.is_completed:
             set_status(actor, case.reconciliation, AnnotationStatus.DRAFT, operation)
+            # In this order, so that nothing which a reconciler decided is filled in for them.
             _prefill(actor, case)
+            _catch_up(actor, case)
     return case
 
 
@@ -124,6 +144,33 @@ def _begun(actor: Member, stage_id: int, number: int) -> Case:
     if not case.reconciliation.is_started:
         raise Refusal(Code.NOT_READY, f"Begin the reconciliation of study {number} first.")
     return case
+
+
+def _catch_up(
+    actor: Member, case: Case, changes: Sequence[Change | Take] = ()
+) -> Sequence[Change | Take]:
+    """Stores what a changed candidate has reopened, as every reader has been shown it.
+
+    That gives those answers another revision, which makes none of the `changes` stale.
+    """
+    known = outdated_statements(case)
+    if not known:
+        return changes
+    comparison = stored_comparison(case)
+    before = dict(comparison.own.answers)
+    reopen_overtaken(comparison, known)
+    store_sheet(actor, case.reconciliation, before, comparison.own)
+    _store_decisions(comparison)
+    _store_statements(case, comparison)
+    replaced = {old.revision for old in before.values() if old != comparison.own.answers[old.id]}
+    return [
+        replace(each, replaces=[*each.replaces, comparison.prefilled])
+        if isinstance(each, SetAnswer | DeleteBranch)
+        and each.replaces
+        and replaced.intersection(each.replaces)
+        else each
+        for each in changes
+    ]
 
 
 def _save_with_takes(
@@ -149,7 +196,7 @@ def _save_with_takes(
 
 def _prefill(actor: Member, case: Case, *, first: bool = False) -> Comparison:
     """The first time, branches get the ids that they were shown with before."""
-    comparison = comparison_of(case)
+    comparison = stored_comparison(case)
     before = dict(comparison.own.answers)
     prefill(comparison, comparison.prefilled if first else uuid4())
     store_sheet(actor, case.reconciliation, before, comparison.own)
@@ -161,7 +208,13 @@ def _store_decisions(comparison: Comparison) -> None:
     decisions = comparison.decisions
     pairs = {source.hex: row.hex for source, row in decisions.pairs.items()}
     settled = sorted(each.hex for each in decisions.settled)
-    Worksheet(reconciliation_id=comparison.own.id, pairs=pairs, settled=settled).save()
+    decided = {"pairs": pairs, "settled": settled}
+    Worksheet.objects.defer("statements").update_or_create(decided, pk=comparison.own.id)
+
+
+def _store_statements(case: Case, comparison: Comparison) -> None:
+    worksheet = Worksheet.objects.filter(pk=comparison.own.id)
+    worksheet.update(basis=case.basis, statements=sorted(statements(comparison)))
 
 
 def _note_candidates(case: Case, comparison: Comparison) -> None:
@@ -170,6 +223,7 @@ def _note_candidates(case: Case, comparison: Comparison) -> None:
     decisions, held = comparison.decisions, {i for s in comparison.candidates for i in s.answers}
     decisions.pairs = {source: row for source, row in decisions.pairs.items() if source in held}
     _store_decisions(comparison)
+    _store_statements(case, comparison)
     case.reconciliation.candidates.all().delete()
     # After a merge, or its undoing, another study's reconciliation may still name them.
     Candidate.objects.filter(annotation__in=case.candidates).delete()

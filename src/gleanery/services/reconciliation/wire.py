@@ -25,9 +25,14 @@ class TakeIn(Wire):
     )
     whole: bool = Field(False, description="Also every open difference within the branch.")
     replaces: list[UUID] = Field([], description="As for `set`.")
+    seen: str | None = Field(
+        None,
+        description="The row's `version`. It is refused if a candidate has changed there since. "
+        "Taking a branch that is left out needs it.",
+    )
 
     def change(self) -> Take:
-        return Take(self.id, self.candidate, self.whole, self.replaces)
+        return Take(self.id, self.candidate, self.whole, self.replaces, self.seen)
 
 
 class ReconcilingIn(OperationWire):

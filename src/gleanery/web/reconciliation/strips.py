@@ -11,6 +11,7 @@ from gleanery.core.forms.summaries import branch_text, explanation, response_tex
 from gleanery.core.outcomes.questions import SERIES
 from gleanery.core.reconciliation.comparing import Comparison
 from gleanery.core.reconciliation.rows import Row, letter
+from gleanery.core.reconciliation.statements import version_of
 from gleanery.services.reconciliation.cases import Case
 from gleanery.web.annotations.places import Place
 
@@ -34,6 +35,7 @@ class Offer:
 @dataclass(frozen=True, slots=True)
 class Strip:
     row: Row
+    version: str
     order: int
     noun: str
     offers: list[Offer]
@@ -73,6 +75,7 @@ class Strips:
         within = comparison.shown(row.children) if row.is_branch and row.own else ()
         return Strip(
             row,
+            version_of(comparison, row),
             order,
             answer_noun(row.question.definition) if row.is_branch else "",
             offers,

@@ -20,9 +20,9 @@ export function comparing(view) {
 
   async function take(button) {
     const strip = button.closest(".strip");
-    const { row, branch, question, name } = strip.dataset;
+    const { row, seen, branch, question, name } = strip.dataset;
     const { candidate } = button.dataset;
-    const change = { kind: "take", id: row, candidate: candidate || null, whole: "whole" in button.dataset };
+    const change = { kind: "take", id: row, seen, candidate: candidate || null, whole: "whole" in button.dataset };
     strip.focus({ preventScroll: true });
     const operation = saving.save([{ change, place: { branch, question }, name }]);
     await saving.sent();

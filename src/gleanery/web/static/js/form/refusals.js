@@ -57,7 +57,7 @@ function noticeOf({ edits, problem }) {
   notice.querySelector("a").search = new URLSearchParams({ branch: branch ?? "", question });
   const [insist, discard] = notice.querySelectorAll("button");
   insist.textContent = problem.current ? "Keep mine" : "Try again";
-  insist.hidden = problem.code === "INVALID_ANSWER" && problem.field === "value";
+  insist.hidden = (problem.code === "INVALID_ANSWER" && problem.field === "value") || problem.field === "seen";
   discard.textContent = problem.current ? "Use the other" : "Discard mine";
   return notice;
 }
