@@ -17,7 +17,7 @@ def corpus(relative: str) -> Path:
     return path
 
 
-def write_ris(path: Path, count: int) -> Path:
+def write_ris(path: Path, count: int, *, first: int = 1) -> Path:
     """Real titles and abstracts, repeated under distinct identifiers."""
     texts = []
     for source in sorted(corpus("screening").glob("*.csv.gz")):
@@ -27,7 +27,7 @@ def write_ris(path: Path, count: int) -> Path:
                 [" ".join(row[name].split()) for name in ("title", "abstract")] for row in rows
             )
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        for number, (title, abstract) in enumerate(islice(cycle(texts), count), 1):
+        for number, (title, abstract) in enumerate(islice(cycle(texts), count), first):
             file.write(
                 f"TY  - JOUR\nID  - {number}\nTI  - {title} ({number})\nAU  - Example, A.\n"
                 f"PY  - {1990 + number % 35}\nDO  - 10.5555/bench.{number}\n"

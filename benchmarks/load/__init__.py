@@ -1,0 +1,1 @@
+"""A whole team at once."""
