@@ -44,6 +44,10 @@ class Route:
     hidden: bool = False
     """Blinding: a member without the right is not told that the thing exists."""
 
+    @property
+    def to_api(self):
+        return self.path.startswith("/api/")
+
 
 def page(who, path, body=None):
     """A page with a form: shown, and sent."""
@@ -67,20 +71,23 @@ def routes_of(topic, world):
     return import_module(f"tests.site.routes.{topic}").routes(world)
 
 
+def send(client, route):
+    if route.method == "GET":
+        return client.get(route.path)
+    files = [each for each in dict(route.body).values() if hasattr(each, "seek")]
+    for file in files:
+        file.seek(0)
+    kind = "application/json" if route.json or (route.to_api and not files) else MULTIPART_CONTENT
+    return getattr(client, route.method.lower())(route.path, route.body, kind)
+
+
 def attempt(route, person):
     """The response, and the statements that wrote. Each attempt is rolled back."""
-    to_api = route.path.startswith("/api/")
     with transaction.atomic():
-        client = Client() if person is None else (ApiClient if to_api else browser_of)(person)
-        files = [each for each in dict(route.body).values() if hasattr(each, "seek")]
-        for file in files:
-            file.seek(0)
-        kind = "application/json" if route.json or (to_api and not files) else MULTIPART_CONTENT
-        send = getattr(client, route.method.lower())
+        signed_in = ApiClient if route.to_api else browser_of
+        client = Client() if person is None else signed_in(person)
         with CaptureQueriesContext(connection) as queries:
-            response = (
-                send(route.path) if route.method == "GET" else send(route.path, route.body, kind)
-            )
+            response = send(client, route)
             response.getvalue()
         transaction.set_rollback(True)
     return response, [query["sql"] for query in queries if WRITES.match(query["sql"].strip())]

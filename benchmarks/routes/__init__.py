@@ -1,0 +1,1 @@
+"""Every page, API route and command, timed as one project grows."""

@@ -1,0 +1,98 @@
+"""Every request of the permission walk, on one project, by the people who may make it."""
+
+import random
+import re
+from contextlib import ExitStack, contextmanager
+from copy import deepcopy
+from dataclasses import dataclass
+from urllib.parse import parse_qsl, urlsplit
+
+from django.db import connections, transaction
+from django.urls import resolve
+
+from tests.cast import ApiClient, browser_of
+from tests.site.walk import TOPICS, Route, Who, routes_of, send
+
+# Other topics would run their waiting jobs, or outdate the version of their questions.
+_LAST = ("full_texts", "duplicates", "question_import", "questions")
+
+
+@dataclass(frozen=True)
+class Request:
+    route: Route
+    who: str
+    client: object
+
+    @property
+    def name(self):
+        """Such as 'GET /api/stages/<stage_id>/decisions?verdict', without the project."""
+        address = urlsplit(self.route.path)
+        pattern = re.sub(r"<\w+:", "<", resolve(address.path).route)
+        pattern = pattern.replace("projects/<project_id>/", "")
+        query = "&".join(name for name, _ in parse_qsl(address.query))
+        return f"{self.route.method} /{pattern}{query and '?'}{query}"
+
+    def make(self, on_chunk=lambda: None):
+        """Its status, once all of the reply has been read. It is rolled back."""
+        cookies = deepcopy(self.client.cookies)
+        random.seed(1)
+        with transaction.atomic():
+            response = send(self.client, self.route)
+            for _ in response:
+                on_chunk()
+            transaction.set_rollback(True)
+        self.client.cookies = cookies
+        return response.status_code
+
+
+def routes_in(world):
+    """Sets up every topic in the one project."""
+    topics = [*(each for each in TOPICS if each not in _LAST), *_LAST]
+    return [route for topic in topics for route in routes_of(topic, world)] + _narrowed(world)
+
+
+def requests_for(world, routes):
+    """The owner makes each. A reviewer, who is shown other things, also makes those they may."""
+    people = {"owner": world.owner, "reviewer": world.reviewer}
+    clients = {who: (browser_of(person), ApiClient(person)) for who, person in people.items()}
+    return [
+        Request(route, who, clients[who][route.to_api])
+        for route in routes
+        for who in people
+        if who == "owner" or route.who is Who.MEMBER
+    ]
+
+
+def _narrowed(world):
+    """Filters, and the busiest stage, which the permission walk has no reason to try."""
+    stage, member = world.stage.pk, world.reviewer.pk
+    paths = [
+        *(f"studies?{query}" for query in ("q=rats", "q=found", "yearFrom=2020")),
+        *(f"studies?stageId={stage}&{query}" for query in ("", "status=included", "mine=exclude")),
+        *(
+            f"audit-trail?{query}"
+            for query in (f"memberId={member}", f"stageId={stage}", "study=1")
+        ),
+        "audit-trail?kind=decision.made",
+        "duplicates/pairs?state=distinct",
+        f"stages/{stage}/decisions?verdict=include",
+        f"stages/{stage}/conflicts?ruled=true",
+        f"stages/{stage}/stopping",
+    ]
+    return [Route(Who.ADMIN, "GET", f"{world.api}/{path}") for path in paths]
+
+
+@contextmanager
+def statements(on_each=lambda: None):
+    """Yields the list of those that either connection runs meanwhile."""
+    found = []
+
+    def note(execute, sql, *rest):
+        on_each()
+        found.append(sql)
+        return execute(sql, *rest)
+
+    with ExitStack() as stack:
+        for connection in connections.all():
+            stack.enter_context(connection.execute_wrapper(note))
+        yield found
