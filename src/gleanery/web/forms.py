@@ -1,6 +1,6 @@
 """Forms collect and show. Services validate, and their refusals land on the field at fault."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -23,6 +23,12 @@ def form_for(request: HttpRequest, form_class: type[F], **options: Any) -> F:
     if request.method == "POST":
         return form_class(request.POST, request.FILES, **options)
     return form_class(**options)
+
+
+def offer(form: forms.Form, name: str, choices: Iterable[tuple[Any, str]]) -> None:
+    field = form.fields[name]
+    assert isinstance(field, forms.ChoiceField)
+    field.choices = list(choices)
 
 
 def long_text(label: str, *, rows: int = 4, help_text: str = "") -> forms.CharField:

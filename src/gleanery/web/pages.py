@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from pydantic import BaseModel, ValidationError
 
@@ -34,17 +34,21 @@ def project_page(
 
 
 def paging_of(request: HttpRequest, page_size: int = 50) -> Paging:
-    return Paging(_number_in(request, "page") or 1, page_size)
+    return Paging(number_in(request.GET, "page") or 1, page_size)
 
 
 def place_of(request: HttpRequest) -> Place:
-    after, count = _number_in(request, "after"), "count" in request.GET
-    return Place(after, _number_in(request, "before") if after is None else None, count)
+    after, count = number_in(request.GET, "after"), "count" in request.GET
+    return Place(after, number_in(request.GET, "before") if after is None else None, count)
 
 
-def _number_in(request: HttpRequest, name: str) -> int | None:
-    text = request.GET.get(name, "")
+def whole_number(text: str) -> int | None:
+    """None for any other text, and for a number past every id and count."""
     return int(text) if text.isdecimal() and len(text) < 10 else None
+
+
+def number_in(query: QueryDict, name: str) -> int | None:
+    return whole_number(query.get(name, ""))
 
 
 def json_body(request: HttpRequest, shape: type[Body]) -> Body:

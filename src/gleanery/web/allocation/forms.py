@@ -6,7 +6,7 @@ from django import forms
 
 from gleanery.core.allocation.terms import Kind, Terms
 from gleanery.services.allocation.workloads import StageAllocation
-from gleanery.web.forms import long_text
+from gleanery.web.forms import long_text, offer
 
 
 class WorkersForm(forms.Form):
@@ -33,9 +33,7 @@ class WorkersForm(forms.Form):
             "who": "everyone" if stage.everyone_works else "chosen",
             "member_ids": [row.member.pk for row in rows if row.workload.terms.kind != Kind.NONE],
         }
-        members = self.fields["member_ids"]
-        assert isinstance(members, forms.ChoiceField)
-        members.choices = [(row.member.pk, row.member.user.name) for row in rows]
+        offer(self, "member_ids", [(row.member.pk, row.member.user.name) for row in rows])
 
     def workers(self) -> list[int] | None:
         return self.cleaned_data["member_ids"] if self.cleaned_data["who"] == "chosen" else None

@@ -15,7 +15,7 @@ from gleanery.services.stages.lookup import no_such_stage, stages_of
 from gleanery.web.annotations.fragments import Wanted, fragment
 from gleanery.web.annotations.places import Place
 from gleanery.web.annotations.sections import view_of
-from gleanery.web.pages import acting, json_body, project_page
+from gleanery.web.pages import acting, json_body, project_page, whole_number
 
 
 class Tried(BaseModel):
@@ -70,6 +70,6 @@ def _replayed(request: HttpRequest, actor: Member) -> TriedAnswers:
 
 def _stage_id(request: HttpRequest) -> int | None:
     typed = request.GET.get("stage", "")
-    if typed and not (typed.isascii() and typed.isdecimal() and len(typed) < 18):
+    if typed and whole_number(typed) is None:
         raise no_such_stage(StageKind.ANNOTATION)
-    return int(typed) if typed else None
+    return whole_number(typed)

@@ -14,6 +14,7 @@ from gleanery.services.access import require
 from gleanery.services.audit_trail.finding import Filters
 from gleanery.services.audit_trail.reading import read_trail, trail_download
 from gleanery.services.stages.lookup import stages_of
+from gleanery.web.forms import offer
 from gleanery.web.pages import acting, project_page
 
 _KINDS = [
@@ -45,9 +46,7 @@ class FilterForm(forms.Form):
         people = [(m.pk, m.user.name + " (not on the team)" * bool(m.removed_at)) for m in members]
         stages = [(each.pk, each.name) for each in stages_of(actor)]
         for name, choices in (("member_id", people), ("stage_id", stages)):
-            field = self.fields[name]
-            assert isinstance(field, forms.ChoiceField)
-            field.choices = [("", "Any"), *choices]
+            offer(self, name, [("", "Any"), *choices])
 
 
 @require_safe

@@ -22,7 +22,7 @@ from gleanery.web.batches import asked_outcome, batch_page
 from gleanery.web.decision_import.forms import SHAPES, LayoutForm
 from gleanery.web.decision_import.meanings import MeaningsForm
 from gleanery.web.forms import form_for, refusals_shown_on
-from gleanery.web.pages import acting, project_page
+from gleanery.web.pages import acting, number_in, project_page
 
 _LABELS = {
     Outcome.NEW: "New",
@@ -115,10 +115,8 @@ def rows_file(request: HttpRequest, project_id: UUID, import_id: int) -> Streami
 
 @require_POST
 def apply(request: HttpRequest, project_id: UUID, import_id: int) -> HttpResponse:
-    version = request.POST.get("version", "")[:9]
-    apply_import(
-        acting(request, project_id), import_id, version=int(version) if version.isdecimal() else 0
-    )
+    version = number_in(request.POST, "version") or 0
+    apply_import(acting(request, project_id), import_id, version=version)
     return redirect("decision_import", project_id, import_id)
 
 

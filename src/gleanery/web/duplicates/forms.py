@@ -4,6 +4,7 @@ from django import forms
 from django.http import HttpRequest
 
 from gleanery.models.duplicates import PairState
+from gleanery.web.pages import number_in
 
 _KEEP = "keep-"
 
@@ -27,7 +28,7 @@ class OtherStudyForm(forms.Form):
 def choices_in(request: HttpRequest) -> dict[str, int]:
     """For each clash, the number of the study whose work is to stand."""
     return {
-        name.removeprefix(_KEEP): int(value)
+        name.removeprefix(_KEEP): number
         for name in request.POST
-        if name.startswith(_KEEP) and (value := request.POST[name]).isdecimal() and len(value) < 10
+        if name.startswith(_KEEP) and (number := number_in(request.POST, name)) is not None
     }

@@ -8,6 +8,7 @@ from gleanery.services.exports.people import Naming
 from gleanery.services.exports.scope import Options, Which
 from gleanery.services.stages.lookup import stages_of
 from gleanery.services.studies.selection import Selection
+from gleanery.web.forms import offer
 
 
 class OptionsForm(forms.Form):
@@ -49,9 +50,7 @@ class OptionsForm(forms.Form):
 
     def __init__(self, query: QueryDict | None, actor: Member) -> None:
         super().__init__(query)
-        field = self.fields["stage_ids"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = list(stages_of(actor).values_list("pk", "name"))
+        offer(self, "stage_ids", stages_of(actor).values_list("pk", "name"))
 
     def options(self, selection: Selection) -> Options:
         return Options(selection, **self.cleaned_data)

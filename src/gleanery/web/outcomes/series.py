@@ -99,26 +99,6 @@ def series_view(
             "name": branch_title(sheet, point.answer),
             "item": layout.single(time.question, point, point.answer.id),
         }
-    ids = [each.id for each in series.points]
-    shown, others = window(ids, opened, ROWS_AT_ONCE)
-    # Without suggestions, the arrow keys are free to move between rows.
-    columns = [
-        replace(column_of(sheet, each), has_suggestions=False, suggestions=[])
-        for each in _asked(sheet, series, time.question, opened)
-    ]
-    doubts = {
-        (str(each.point_id), MEASURES.get(each.measure, TIME)): each.detail
-        # A cell shows only the first.
-        for each in reversed(doubts_about(sheet, series))
-    }
-
-    def doubted(row: Row) -> Row:
-        cells = (
-            replace(c, doubt=doubts.get((row.id, c.column.question.system), "")) for c in row.cells
-        )
-        link = Place(UUID(row.id), time.question.id, details=True).link
-        return replace(row, link=link, cells=tuple(cells))
-
     peers = (series_of(sheet, each) for each in sheet.under(experiment, question))
     return view | {
         "template": "outcomes/series.html",
@@ -132,20 +112,51 @@ def series_view(
             layout.single(outcome.question, outcome.instances[0], branch.id),
         ],
         "units_need_care": bool(outcome.instances[0].problems or whole.own_problems),
-        "label": time.question,
+        **_grid(sheet, series, branch, time.question, opened, checked),
+        "plot": plot_of(
+            sheet, series, [each for each in peers if each.outcome_id == series.outcome_id]
+        ),
+    }
+
+
+def _grid(
+    sheet: Sheet,
+    series: Series,
+    branch: AnswerNode,
+    time: QuestionNode,
+    opened: Collection[UUID],
+    checked: bool,
+) -> dict[str, Any]:
+    ids = [each.id for each in series.points]
+    shown, others = window(ids, opened, ROWS_AT_ONCE)
+    # Without suggestions, the arrow keys are free to move between rows.
+    columns = [
+        replace(column_of(sheet, each), has_suggestions=False, suggestions=[])
+        for each in _asked(sheet, series, time, opened)
+    ]
+    doubts = {
+        (str(each.point_id), MEASURES.get(each.measure, TIME)): each.detail
+        # A cell shows only the first.
+        for each in reversed(doubts_about(sheet, series))
+    }
+
+    def doubted(row: Row) -> Row:
+        cells = (
+            replace(c, doubt=doubts.get((row.id, c.column.question.system), "")) for c in row.cells
+        )
+        link = Place(UUID(row.id), time.id, details=True).link
+        return replace(row, link=link, cells=tuple(cells))
+
+    return {
+        "label": time,
         "noun": "time point",
-        "key": Place(branch.id, time.question.id).key,
+        "key": Place(branch.id, time.id).key,
         "columns": columns,
         "rows": [
             doubted(row_of(sheet, sheet.answers[i], columns, checked=checked)) for i in ids[shown]
         ],
         "is_last": shown.stop >= len(ids),
-        "others": [
-            Link(f"Time points {span}", Place(i, time.question.id).link) for span, i in others
-        ],
-        "plot": plot_of(
-            sheet, series, [each for each in peers if each.outcome_id == series.outcome_id]
-        ),
+        "others": [Link(f"Time points {span}", Place(i, time.id).link) for span, i in others],
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from gleanery.services.prisma.choosing import Chain
+from gleanery.web.forms import offer
 
 
 def _stage(label: str, help_text: str) -> forms.TypedChoiceField:
@@ -35,9 +36,7 @@ class OptionsForm(forms.Form):
             "full_text_stage_id": "None, or automatic if the last stage is",
         }
         for name, blank in blanks.items():
-            field = self.fields[name]
-            assert isinstance(field, forms.ChoiceField)
-            field.choices = [("", blank), *stages]
+            offer(self, name, [("", blank), *stages])
 
 
 class ReasonForm(forms.Form):

@@ -1,10 +1,7 @@
 """What the editor's lists offer. Answers fix some of them, which then offer what is held."""
 
-from collections.abc import Sequence
-from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.utils.text import Truncator
 
 from gleanery.core.errors import Refusal
@@ -14,12 +11,6 @@ from gleanery.core.forms.tree import QuestionNode, QuestionTree
 from gleanery.web.questions.kinds import KINDS, Group, Kind, Shape
 
 Choices = list[tuple[str, str]]
-
-
-def offer(form: forms.Form, name: str, offered: Sequence[tuple[Any, str]]) -> None:
-    field = form.fields[name]
-    assert isinstance(field, forms.ChoiceField)
-    field.choices = offered
 
 
 def question_named(tree: QuestionTree, typed_id: object) -> QuestionNode | None:

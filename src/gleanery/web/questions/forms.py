@@ -18,7 +18,7 @@ from gleanery.core.forms.naming import answer_concept, answer_noun
 from gleanery.core.forms.system import editable_fields, takes_handling
 from gleanery.core.forms.tree import QuestionNode, QuestionTree
 from gleanery.models.stages import Stage
-from gleanery.web.forms import long_text, refusals_shown_on
+from gleanery.web.forms import long_text, offer, refusals_shown_on
 from gleanery.web.questions import choices
 from gleanery.web.questions.kinds import KINDS, SHAPE_NAMES, Kind, Shape
 from gleanery.web.questions.rows import Rows, on_one_line, pasted_options, retyped
@@ -115,8 +115,8 @@ class QuestionForm(forms.Form):
         self.tree, self.question, self.answered = tree, question, answered
         self.rows = Rows.stored(question.definition) if data is None else Rows.typed(data)
         self.pasted_under = data.getlist("pasted-under") if data else []
-        choices.offer(self, "stage_ids", [(stage.pk, stage.name) for stage in stages])
-        choices.offer(self, "condition", choices.conditions(self.parent))
+        offer(self, "stage_ids", [(stage.pk, stage.name) for stage in stages])
+        offer(self, "condition", choices.conditions(self.parent))
         if question.system:
             self._keep_only(editable_fields(question))
 

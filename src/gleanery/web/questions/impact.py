@@ -13,7 +13,7 @@ from gleanery.core.forms.summaries import option_label, response_text
 from gleanery.core.text import counted
 from gleanery.services.questions.answered import AffectedAnswer
 from gleanery.services.questions.editing import EditPreview
-from gleanery.web.questions.choices import offer
+from gleanery.web.forms import offer
 
 TREATMENT_NAMES = {
     Treatment.KEEP: "Keep them as they are",

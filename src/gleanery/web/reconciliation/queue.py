@@ -15,7 +15,7 @@ from gleanery.services.reconciliation.cases import stage_to_reconcile
 from gleanery.services.reconciliation.exclusions import proposals_to_decide
 from gleanery.services.reconciliation.finals import State
 from gleanery.services.reconciliation.reconciling import begin_reconciliation
-from gleanery.web.pages import acting, paging_of, project_page
+from gleanery.web.pages import acting, number_in, paging_of, project_page, whole_number
 
 _LISTS = {
     State.AWAITING: "To reconcile",
@@ -65,7 +65,7 @@ def next_study(request: HttpRequest, project_id: UUID, stage_id: int, number: in
 @require_POST
 def approve(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
     listed = (each.partition(":") for each in request.POST.getlist("study"))
-    bases = {int(n): basis for n, _, basis in listed if n.isdecimal() and len(n) < 10}
+    bases = {n: basis for text, _, basis in listed if (n := whole_number(text)) is not None}
     approval = queue.approve_unanimous(acting(request, project_id), stage_id, bases)
     if approval.approved:
         messages.success(
@@ -79,8 +79,7 @@ def approve(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpRespon
 @require_safe
 def agreement(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
     actor = acting(request, project_id)
-    asked = request.GET.get("round", "")
-    pilot_round = int(asked) if asked.isdecimal() and len(asked) < 9 else None
+    pilot_round = number_in(request.GET, "round")
     found = question_agreement(actor, stage_id, pilot_round=pilot_round)
     questions = [each for each in found if each.pairs]
     stage = annotation_stage_of(actor, stage_id)

@@ -17,7 +17,7 @@ from gleanery.models.stages import PoolEntry
 from gleanery.services.screening import rulings
 from gleanery.services.screening.judgements import Choice
 from gleanery.services.stages.lookup import screening_stage_of
-from gleanery.web.forms import form_for, long_text, refusals_shown_on
+from gleanery.web.forms import form_for, long_text, offer, refusals_shown_on
 from gleanery.web.pages import acting, paging_of, project_page
 
 
@@ -39,9 +39,7 @@ class RulingForm(forms.Form):
         reasons = [
             each for each in entry.stage.reasons.all() if not each.retired or each.pk == given
         ]
-        field = self.fields["reason_id"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [("", "None"), *((each.pk, each.label) for each in reasons)]
+        offer(self, "reason_id", [("", "None"), *((each.pk, each.label) for each in reasons)])
 
 
 @require_safe

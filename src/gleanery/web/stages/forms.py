@@ -11,7 +11,7 @@ from gleanery.models.projects import Member
 from gleanery.models.stages import ReasonPolicy, Stage
 from gleanery.services.stages.lookup import possible_feeders
 from gleanery.services.stages.settings import ReasonSetting, StageSettings, rule_settings
-from gleanery.web.forms import long_text
+from gleanery.web.forms import long_text, offer
 
 _KEYWORDS = "One on each line, or with commas between. A * stands for any ending, as in random*."
 
@@ -31,17 +31,12 @@ class StageForm(forms.Form):
         feeders = possible_feeders(actor, stage)
         pools = [(each.pk, f"Studies included by {each.name}") for each in feeders]
         members = actor.project.members.filter(removed_at=None).order_by("user__name")
-        self._offer("fed_by_id", [("", "All studies"), *pools])
-        self._offer("reconciler_ids", list(members.values_list("pk", "user__name")))
+        offer(self, "fed_by_id", [("", "All studies"), *pools])
+        offer(self, "reconciler_ids", members.values_list("pk", "user__name"))
 
     def settings(self) -> dict[str, Any]:
         names = {field.name for field in fields(StageSettings)}
         return {name: value for name, value in self.cleaned_data.items() if name in names}
-
-    def _offer(self, name: str, choices: list[tuple[Any, str]]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = choices
 
 
 class AnnotationStageForm(StageForm):

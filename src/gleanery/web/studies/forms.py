@@ -8,6 +8,8 @@ from gleanery.models.projects import Member
 from gleanery.services.stages.lookup import stages_of
 from gleanery.services.studies.lookup import published_searches
 from gleanery.services.studies.selection import OwnWork, Selection
+from gleanery.web.forms import offer
+from gleanery.web.pages import whole_number
 
 _STATUSES: list[tuple[str, str]] = [
     ("", "Any"),
@@ -58,12 +60,10 @@ class SelectionForm(forms.Form):
         stages = stages_of(actor).values_list("pk", "name")
         searches = published_searches(actor.project_id).order_by("pk").values_list("pk", "name")
         for name, choices in (("stage_id", stages), ("search_id", searches)):
-            field = self.fields[name]
-            assert isinstance(field, forms.ChoiceField)
-            field.choices = [("", "Any"), *choices]
+            offer(self, name, [("", "Any"), *choices])
 
     def clean(self) -> None:
-        if not all(each.isdecimal() and len(each) < 10 for each in self._numbers):
+        if None in map(whole_number, self._numbers):
             raise forms.ValidationError("Studies are chosen by their numbers.")
 
     def selection(self) -> Selection:

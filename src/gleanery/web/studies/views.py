@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
+from gleanery.core.audit_trail.phrases import PHRASES
 from gleanery.services.annotations.lookup import visible_to
 from gleanery.services.duplicates.comparing import superseded_in
 from gleanery.services.duplicates.groups import citations_of
@@ -19,20 +20,9 @@ from gleanery.web.forms import refusals_shown_on
 from gleanery.web.pages import acting, paging_of, place_of, project_page
 from gleanery.web.studies.forms import SelectionForm
 
-_HAPPENINGS = {
-    "decision.made": "decided",
-    "decision.corrected": "corrected their decision",
-    "decision.undone": "took back their decision",
-    "decision.withdrawn": "had their decision withdrawn by an admin",
-    "decision.imported": "had their decision imported",
-    "decision.import_undone": "had their imported decision taken back",
-    "ruling.imported": "imported the final verdict",
-    "ruling.import_undone": "took back the imported verdict",
+# Where the page of one study needs other words than the audit trail.
+_HAPPENINGS = PHRASES | {
     "record.corrected": "corrected the record",
-    "record.reverted": "reverted a correction",
-    "ruling.made": "ruled",
-    "ruling.corrected": "changed the ruling",
-    "ruling.withdrawn": "withdrew the ruling",
     "duplicates.merged": "merged",
     "duplicates.parted": "parted",
     "reason.chosen": "chose the reason to report:",
@@ -40,14 +30,10 @@ _HAPPENINGS = {
     "companion.linked": "linked it as a companion of",
     "companion.unlinked": "unlinked it from",
     "study.skipped": "skipped it",
-    "study.unskipped": "took back their skip",
     "report.attached": "attached",
     "report.removed": "removed",
     "report.not_retrieved": "marked its report as not retrieved",
-    "report.sought_again": "took back “not retrieved”",
-    "annotation.started": "began an annotation",
     "annotation.completed": "completed their annotation",
-    "annotation.reopened": "reopened an annotation",
     "reconciliation.started": "began to reconcile it",
     "reconciliation.completed": "completed the reconciliation",
     "reconciliation.reopened": "reopened the reconciliation",
