@@ -75,6 +75,16 @@ def test_a_table_with_unknown_headings_is_mapped_without_another_upload(cast, ad
     assert content_of(admin.get(f"{cast.api}/searches/{new['id']}/file")) == CZECH
 
 
+@pytest.mark.parametrize("heading", ["Title", "Was"])
+def test_a_preview_takes_the_encoding_that_the_import_found_in_the_whole_file(
+    admin, imported, monkeypatch, heading
+):
+    url = imported(f"{heading};Wer\nMäuse;Müller, J.\n".encode("cp1252"))
+    monkeypatch.delattr("gleanery.core.citations.documents.detect_encoding")
+    preview = admin.post(f"{url}/preview", {"columns": {"0": "title"}}).json()
+    assert (preview["encoding"], preview["records"][0]["title"]) == ("cp1252", "Mäuse")
+
+
 def test_a_wrong_encoding_is_corrected_and_the_file_goes_with_its_last_search(
     cast, admin, imported
 ):

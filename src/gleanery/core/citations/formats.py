@@ -31,6 +31,9 @@ class Format(StrEnum):
 class NeedsMapping(Refusal):
     """The file looks like a table, but someone has to say what its columns hold."""
 
+    encoding = ""
+    """What it was read in."""
+
 
 _LABELS = {
     Format.RIS: "RIS",

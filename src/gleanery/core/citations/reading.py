@@ -57,7 +57,11 @@ class Reading:
         else:
             self._part = document = open_document(source, encoding, stack)
             self.format, self.encoding = document.format, document.encoding
-            self._items = self._located(document.records(columns, headings))
+            try:
+                self._items = self._located(document.records(columns, headings))
+            except NeedsMapping as refusal:
+                refusal.encoding = document.encoding
+                raise
 
     @property
     def fraction(self) -> float:

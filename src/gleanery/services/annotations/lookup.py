@@ -83,8 +83,11 @@ def list_annotations(
         stage=annotation_stage_of(actor, stage_id),
         **{name: value for name, value in wanted.items() if value is not None},
     )
-    whole = annotations.select_related("stage", "member__user", "entry__study__citation")
-    return page_of(whole.order_by("-saved_at", "pk"), paging)
+    # Ids first, or every abstract would go through the sort.
+    page = page_of(annotations.order_by("-saved_at", "pk").values_list("pk", flat=True), paging)
+    whole = Annotation.objects.select_related("stage", "member__user", "entry__study__citation")
+    found = whole.in_bulk(page.items)
+    return page.holding([found[pk] for pk in page.items if pk in found])
 
 
 def _own(actor: Member, stage: Stage, entry: PoolEntry) -> Annotation:

@@ -14,6 +14,7 @@ from gleanery.models.allocation import Owed
 from gleanery.models.projects import Member
 from gleanery.models.queues import Skip
 from gleanery.models.stages import PoolEntry, Stage, takers_in
+from gleanery.services.bulk import insert_rows
 
 
 def lists(column: str, member_id: int) -> Contains:
@@ -45,11 +46,13 @@ def restate_owed(stage: Stage, study_ids: Collection[int]) -> None:
     """Call it after saving entries that are, or were, named for anyone."""
     entries = PoolEntry.objects.filter(stage=stage, study__in=study_ids)
     Owed.objects.filter(entry__in=entries).delete()
-    Owed.objects.bulk_create(
-        Owed(entry_id=pk, stage=stage, member_id=member_id)
+    rows = [
+        (pk, stage.pk, member_id)
         for pk, named_for, taken_by, in_pool, piloting in entries.exclude(
             closed=True, status=Status.UNSCREENED
         ).values_list("pk", "named_for", "taken_by", "in_pool", "piloting")
         if in_pool and not piloting
         for member_id in takers_in(named_for) - takers_in(taken_by)
-    )
+    ]
+    if rows:
+        insert_rows(Owed, ("entry_id", "stage_id", "member_id"), rows)

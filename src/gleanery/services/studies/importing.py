@@ -1,13 +1,14 @@
 """The job that reads an uploaded file: many short writes that nobody sees, then one to publish."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
 from django.db import connection
 from django.db.models import Max
 
-from gleanery.core.citations.reading import Reading, open_citations
+from gleanery.core.citations.reading import NeedsMapping, Reading, open_citations
 from gleanery.core.citations.record import Notice, Record
 from gleanery.core.import_report import ImportReport
 from gleanery.models.jobs import JobKind
@@ -41,10 +42,7 @@ def import_search(lease: Lease) -> None:
     delete_citations(lease, search.pk, share=0)
     stored = Search.objects.filter(pk=search.pk)
     report = ImportReport()
-    with (
-        local_file(search.file) as path,
-        open_citations(path, **asdict(reading_options(search))) as reading,
-    ):
+    with _opened(lease, search) as reading:
         with lease.step(0):
             first_number = _first_free_number(search)
             stored.update(
@@ -67,6 +65,21 @@ def import_search(lease: Lease) -> None:
         record(actor, "search.imported", {"search": search.pk, "records": report.records})
         start_job(actor, JobKind.INDEX_TEXT, search=search.pk)
         start_job(actor, JobKind.MATCH_DUPLICATES)
+
+
+@contextmanager
+def _opened(lease: Lease, search: Search) -> Iterator[Reading]:
+    try:
+        with (
+            local_file(search.file) as path,
+            open_citations(path, **asdict(reading_options(search))) as reading,
+        ):
+            yield reading
+    except NeedsMapping as refusal:
+        # Finding it took the whole file, which the previews for the mapping are then spared.
+        with lease.step(0):
+            Search.objects.filter(pk=search.pk).update(encoding=refusal.encoding)
+        raise
 
 
 def _first_free_number(search: Search) -> int:

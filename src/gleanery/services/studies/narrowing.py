@@ -13,7 +13,7 @@ from gleanery.core.statistics.counting import TOTALS, Family
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.models.studies import Citation, Search, Study
-from gleanery.services.statistics.source import Source
+from gleanery.services.stages.sizes import kept_pool_size
 from gleanery.services.statistics.tallies import tallies_of
 from gleanery.services.studies.lookup import published_searches
 from gleanery.services.studies.selection import OwnWork, Selection, Sieve, own_work
@@ -49,7 +49,7 @@ def kept_total(actor: Member, selection: Selection, sieve: Sieve) -> int | None:
     if (status and mine) or mine is OwnWork.SKIPPED:
         return None
     if not stage.is_screening:
-        return None if stage.fed_by_id else Source(actor.project_id).pool_size(stage.pk)
+        return kept_pool_size(stage)
     fresh = tallies_of(stage.pk, [actor.pk]).filter(fresh=True)
     sheet = {
         (family, member_id): Counter(counts)
@@ -93,8 +93,8 @@ def _stage_bounds(
         status = Status.UNSCREENED if is_untouched else selection.status
         entries = stage.entries.filter(Q(status=status) if status else Q(), in_pool=True)
         yield entries.values_list("study__number", flat=True)[:most]
-    if selection.mine not in (None, OwnWork.UNDECIDED):
-        assert selection.mine
-        where = {"entry__stage" if selection.mine is OwnWork.SKIPPED else "stage": stage}
+    if selection.mine and selection.mine is not OwnWork.UNDECIDED:
+        # Skips in any stage: asked for one's, SQLite would read all of its entries.
+        where = {} if selection.mine is OwnWork.SKIPPED else {"stage": stage}
         work = own_work(actor, selection.mine, **where)
         yield work.values_list("entry__study__number", flat=True)[:most]

@@ -14,13 +14,20 @@ from gleanery.services.duplicates.leaving import GROUPS_A_STEP, staying_heads
 from gleanery.services.files import local_file
 from gleanery.services.stages.pools import worked_on
 from gleanery.services.studies.removing import preview_removal, remove_search
-from gleanery.services.studies.searches import ReadingOptions, details_of, search_of, start_import
+from gleanery.services.studies.searches import (
+    ReadingOptions,
+    details_of,
+    reading_options,
+    search_of,
+    start_import,
+)
 
 
 def preview_search(actor: Member, search_id: int, options: ReadingOptions) -> FilePreview:
     require(actor, Right.MANAGE)
     search = search_of(actor, search_id)
-    named = codec_name(options.encoding) if options.encoding else None
+    detected = "" if reading_options(search).encoding else search.encoding
+    named = codec_name(options.encoding) if options.encoding else detected or None
     with local_file(search.file) as path:
         return preview_file(path, named, options.columns, options.headings)
 
