@@ -63,7 +63,8 @@ def is_matching_among(terms: list[Term], studies: QuerySet[Study]) -> Q:
     condition, query = _condition(terms)
     found, is_imported = Q(), Q(citation=F("imported"))
     for showing in (studies.filter(is_imported), studies.exclude(is_imported)):
-        ids, values = showing.values(shown=F("citation")).query.sql_with_params()
+        # An expression, or PostgreSQL would look for the ends along the index of all citations.
+        ids, values = showing.values(shown=F("citation") + 0).query.sql_with_params()
         within = f"""SELECT rowid FROM gleanery_citationtext WHERE {condition}
             AND rowid >= coalesce((SELECT min(shown) FROM ({ids}) s), 0)
             AND rowid <= coalesce((SELECT max(shown) FROM ({ids}) s), 0)"""
