@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from gleanery.cli.notices import describe, printable
+from gleanery.cli.notices import printable, report, with_option
 from gleanery.cli.tables import Columns, mapping_of
 from gleanery.core.citations.record import Record
 from gleanery.core.errors import Refusal
@@ -71,7 +71,7 @@ def _records(
     headings: bool | None,
     incomplete: set[Path],
 ) -> Iterator[Record]:
-    from gleanery.core.citations.reading import NeedsMapping, open_citations
+    from gleanery.core.citations.reading import open_citations
 
     for path in files:
         try:
@@ -84,15 +84,10 @@ def _records(
                 for item in reading:
                     if isinstance(item, Record):
                         yield item
-                        continue
-                    typer.echo(describe(path, item), err=True)
-                    if item.skipped:
-                        incomplete.add(path)
+                    else:
+                        report(path, item, incomplete)
         except Refusal as refusal:
-            hint = " Use --encoding." if refusal.field == "encoding" and not encoding else ""
-            if isinstance(refusal, NeedsMapping):
-                hint = " Use --column, as in --column 2=title."
-            typer.echo(printable(f"{path}: {refusal.detail}{hint}"), err=True)
+            typer.echo(printable(f"{path}: {with_option(refusal, encoding)}"), err=True)
             incomplete.add(path)
 
 

@@ -2,9 +2,28 @@
 
 from pathlib import Path
 
+import typer
+
 from gleanery.core.citations.record import Notice
+from gleanery.core.errors import Code, Refusal
 
 _QUOTED_CHARACTERS = 80
+
+
+def report(path: Path, notice: Notice, incomplete: set[Path]) -> None:
+    """Prints it, and adds the file to `incomplete` if a record was left out."""
+    typer.echo(describe(path, notice), err=True)
+    if notice.skipped:
+        incomplete.add(path)
+
+
+def with_option(refusal: Refusal, encoding: str | None) -> str:
+    """Why a file cannot be read, and the option that would help."""
+    if refusal.code is Code.NEEDS_MAPPING:
+        return f"{refusal.detail} Use --column, as in --column 2=title."
+    if refusal.field == "encoding" and not encoding:
+        return f"{refusal.detail} Use --encoding."
+    return refusal.detail
 
 
 def describe(path: Path, notice: Notice) -> str:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
-from gleanery.cli.notices import describe
+from gleanery.cli.notices import describe, report, with_option
 from gleanery.core.citations.record import Notice
-from gleanery.core.errors import Code, Refusal
+from gleanery.core.errors import Refusal
 
 if TYPE_CHECKING:
     from gleanery.core.duplicates.entries import Entry
@@ -50,16 +50,11 @@ def entries(
     try:
         for item in read_entries(path, encoding, columns):
             if isinstance(item, Notice):
-                typer.echo(describe(path, item), err=True)
-                if item.skipped:
-                    incomplete.add(path)
+                report(path, item, incomplete)
             else:
                 yield item
     except Refusal as refusal:
-        hint = " Use --encoding." if refusal.field == "encoding" and not encoding else ""
-        if refusal.code is Code.NEEDS_MAPPING:
-            hint = " Use --column, as in --column 2=title."
-        refuse(path, f"{refusal.detail}{hint}")
+        refuse(path, with_option(refusal, encoding))
 
 
 def write_table(output: Path, lines: Iterable[bytes]) -> None:
