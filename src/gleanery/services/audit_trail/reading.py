@@ -8,8 +8,6 @@ from itertools import islice
 from typing import Any
 
 from django.http import StreamingHttpResponse
-from django.utils import timezone
-from django.utils.text import slugify
 
 from gleanery.core import limits
 from gleanery.core.audit_trail.details import Change, changes_in, facts_in
@@ -24,7 +22,7 @@ from gleanery.services.audit_trail.answers import answer_changes
 from gleanery.services.audit_trail.downloads import record_download
 from gleanery.services.audit_trail.finding import Filters, Finder
 from gleanery.services.audit_trail.naming import named_data
-from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
+from gleanery.services.exports.downloads import MEDIA_TYPES, attachment, dated_name
 from gleanery.services.exports.scope import batches
 from gleanery.services.snapshots import snapshot
 
@@ -86,7 +84,7 @@ def trail_download(actor: Member, filters: Filters, ending: str) -> StreamingHtt
     if ending not in tuple(Format):
         raise Refusal(Code.NOT_FOUND, "The audit trail comes as csv, xlsx or jsonl.")
     table = Table("audit_trail", "Who changed what.", _COLUMNS, partial(_rows, actor, finder))
-    stem = f"{slugify(actor.project.name)[:50] or 'review'}-{timezone.localdate()}-audit-trail"
+    stem = dated_name(actor.project, "audit-trail")
     name = f"{stem}{'' if filters.reveal else '-blinded'}.{ending}"
     response = attachment(name, MEDIA_TYPES[ending], table_file(table, Format(ending)))
     record_download(actor, "trail.downloaded", {"format": ending, "revealed": filters.reveal})

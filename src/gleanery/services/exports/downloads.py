@@ -12,7 +12,7 @@ from django.utils.text import slugify
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
-from gleanery.models.projects import Member
+from gleanery.models.projects import Member, Project
 from gleanery.services.access import require
 from gleanery.services.audit_trail.downloads import record_download
 from gleanery.services.exports.catalogue import export_file
@@ -58,9 +58,7 @@ def download(actor: Member, name: str, options: Options) -> StreamingHttpRespons
     chunks = export_file(actor, name, options)
     require_unfenced(actor.project_id)
     media_type = MEDIA_TYPES[name.rpartition(".")[2]]
-    project = slugify(actor.project.name)[:50] or "review"
-    file_name = f"{project}-{timezone.localdate()}-{name}"
-    response = attachment(file_name, media_type, chunks)
+    response = attachment(dated_name(actor.project, name), media_type, chunks)
     chosen: dict[str, object] = {
         "export": name,
         "stages": list(options.stage_ids),
@@ -93,6 +91,14 @@ def unread_download(actor: Member, search_id: int) -> StreamingHttpResponse:
 def _stored(name: str) -> Iterator[bytes]:
     with default_storage.open(name) as file:
         yield from file.chunks(limits.MIB)
+
+
+def name_in(project: Project, name: str) -> str:
+    return f"{slugify(project.name)[:50] or 'review'}-{name}"
+
+
+def dated_name(project: Project, name: str) -> str:
+    return name_in(project, f"{timezone.localdate()}-{name}")
 
 
 def attachment(name: str, media_type: str, chunks: Iterator[bytes]) -> StreamingHttpResponse:

@@ -7,7 +7,6 @@ from importlib.metadata import version
 from django.core.files.storage import default_storage
 from django.http import StreamingHttpResponse
 from django.utils import timezone
-from django.utils.text import slugify
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
@@ -17,7 +16,7 @@ from gleanery.models.jobs import UNFINISHED
 from gleanery.models.projects import Member
 from gleanery.services.access import require
 from gleanery.services.audit_trail.downloads import record_download
-from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
+from gleanery.services.exports.downloads import MEDIA_TYPES, attachment, dated_name
 from gleanery.services.parcels.tables import tables
 from gleanery.services.parcels.writing import Writer
 from gleanery.services.snapshots import snapshot
@@ -44,7 +43,7 @@ def pack(actor: Member) -> Iterator[bytes]:
 
 
 def parcel_download(actor: Member) -> StreamingHttpResponse:
-    name = f"{slugify(actor.project.name)[:50] or 'review'}-{timezone.localdate()}-parcel.zip"
+    name = dated_name(actor.project, "parcel.zip")
     response = attachment(name, MEDIA_TYPES["zip"], pack(actor))
     record_download(actor, "project.packed")
     return response

@@ -4,15 +4,13 @@ import json
 from importlib import import_module
 
 from django.http import StreamingHttpResponse
-from django.utils import timezone
-from django.utils.text import slugify
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.prisma.boxes import Flow
 from gleanery.core.prisma.layout import lay_out
 from gleanery.core.spreadsheets.csv_writing import csv_chunks
 from gleanery.models.projects import Member
-from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
+from gleanery.services.exports.downloads import MEDIA_TYPES, attachment, dated_name
 from gleanery.services.prisma.counting import diagram_of
 
 FORMATS = {
@@ -50,5 +48,5 @@ def diagram_download(actor: Member, ending: str) -> StreamingHttpResponse:
         content = json.dumps(counts, ensure_ascii=False, indent=2).encode()
     else:
         content = import_module("gleanery.core.prisma.drawing").draw(lay_out(flow), ending)
-    name = f"{slugify(actor.project.name)[:50] or 'review'}-{timezone.localdate()}-prisma.{ending}"
+    name = dated_name(actor.project, f"prisma.{ending}")
     return attachment(name, FORMATS[ending], iter([content]))

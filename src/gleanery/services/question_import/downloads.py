@@ -5,7 +5,6 @@ from io import BytesIO
 from types import ModuleType
 
 from django.http import FileResponse
-from django.utils.text import slugify
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.question_import.expressing import Expressed, expressed
@@ -13,14 +12,13 @@ from gleanery.core.question_import.starters import STARTERS, Starter
 from gleanery.core.roles import Right
 from gleanery.models.projects import Member
 from gleanery.services.access import require
+from gleanery.services.exports.downloads import MEDIA_TYPES, name_in
 from gleanery.services.questions.lookup import questions_of
-
-_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def template_download(actor: Member) -> FileResponse:
     require(actor, Right.MANAGE)
-    return _download(_writing().template_workbook(), "gleanery-questions-template.xlsx", _WORKBOOK)
+    return _download(_writing().template_workbook(), "gleanery-questions-template.xlsx")
 
 
 def expressed_questions(actor: Member) -> Expressed:
@@ -31,8 +29,8 @@ def expressed_questions(actor: Member) -> Expressed:
 def questions_download(actor: Member) -> FileResponse:
     """Its Instructions sheet lists the questions that format 1 cannot express."""
     questions = expressed_questions(actor)
-    name = f"{slugify(actor.project.name)[:50] or 'review'}-questions.xlsx"
-    return _download(_writing().project_workbook(questions), name, _WORKBOOK)
+    name = name_in(actor.project, "questions.xlsx")
+    return _download(_writing().project_workbook(questions), name)
 
 
 def starters_for(actor: Member) -> list[Starter]:
@@ -43,7 +41,7 @@ def starters_for(actor: Member) -> list[Starter]:
 def starter_download(actor: Member, key: str) -> FileResponse:
     for starter in starters_for(actor):
         if starter.key == key:
-            return _download(starter.content(), f"{key}.csv", "text/csv; charset=utf-8")
+            return _download(starter.content(), f"{key}.csv")
     raise Refusal(Code.NOT_FOUND, "There is no such starter form.")
 
 
@@ -52,7 +50,8 @@ def _writing() -> ModuleType:
     return import_module("gleanery.core.question_import.workbook_writing")
 
 
-def _download(content: bytes, name: str, media_type: str) -> FileResponse:
+def _download(content: bytes, name: str) -> FileResponse:
+    media_type = MEDIA_TYPES[name.rpartition(".")[2]]
     return FileResponse(
         BytesIO(content), as_attachment=True, filename=name, content_type=media_type
     )
