@@ -10,10 +10,11 @@ from gleanery.core.exports.layouts import Filled, Layout, built_in
 from gleanery.core.exports.outcome_data import SERIES_COLUMNS, TIME_COLUMN, series_cells
 from gleanery.core.exports.pairing import MODELS, TREATMENTS, Choice, Pair, Pairing, pairs_in
 from gleanery.core.exports.tables import Column, Kind
-from gleanery.core.exports.units import Units, number
+from gleanery.core.exports.units import Units
 from gleanery.core.exports.wide_answers import unit_columns
 from gleanery.core.forms.definitions import Category
 from gleanery.core.forms.tree import QuestionTree
+from gleanery.core.outcomes.checks import number
 from gleanery.core.outcomes.series import Series, TimePoint
 from gleanery.core.spreadsheets.cells import Row
 

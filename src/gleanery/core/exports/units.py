@@ -6,6 +6,7 @@ from uuid import UUID
 
 from gleanery.core.exports.layouts import Filled, asks_outcome_data
 from gleanery.core.forms.responses import Response
+from gleanery.core.outcomes.checks import number
 from gleanery.core.outcomes.series import Series, TimePoint, linked_ids, response_under, series_in
 from gleanery.core.spreadsheets.cells import DOUBLE_DIGITS, Cell, Row
 
@@ -75,10 +76,6 @@ class Units:
         if kind != "sem" or size is None or size < 1 or self.mean(series, point) is None:
             return None
         return rounded(_WORKING.multiply(error, _WORKING.sqrt(size)))
-
-
-def number(response: Response) -> Decimal | None:
-    return Decimal(response.value) if isinstance(response.value, str) else None
 
 
 def rounded(derived: Decimal) -> Decimal:

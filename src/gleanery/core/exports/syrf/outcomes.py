@@ -19,9 +19,10 @@ from gleanery.core.exports.syrf.cells import (
     written,
 )
 from gleanery.core.exports.tables import Column
-from gleanery.core.exports.units import Units, number, rounded
+from gleanery.core.exports.units import Units, rounded
 from gleanery.core.forms.definitions import Category
 from gleanery.core.forms.tree import QuestionNode, QuestionTree
+from gleanery.core.outcomes.checks import number
 from gleanery.core.outcomes.questions import MEASURES, OUTCOME, SERIES, TIME
 from gleanery.core.outcomes.series import Series, TimePoint
 from gleanery.core.spreadsheets.cells import Cell, Row
