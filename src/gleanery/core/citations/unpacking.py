@@ -3,7 +3,6 @@
 import gzip
 import io
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -16,10 +15,10 @@ from gleanery.core import limits
 from gleanery.core.citations.formats import empty_file
 from gleanery.core.citations.record import Notice
 from gleanery.core.errors import Code, Refusal
+from gleanery.core.zips import DAMAGE, is_encrypted, is_usual
 
 _BLOCK_BYTES = 1024 * 1024
 _CLUTTER = ("__macosx", "thumbs.db", "desktop.ini")
-_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, ValueError)
 
 
 class Packing(Enum):
@@ -78,7 +77,7 @@ def open_source(path: Path) -> Iterator[Source]:
 def open_zip(source: Source) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(source.file)
-    except (*_DAMAGE, OSError, NotImplementedError):
+    except (*DAMAGE, OSError):
         detail = "The zip or workbook is truncated or damaged. Download or save it again."
         raise Refusal(Code.UNREADABLE_FILE, detail) from None
 
@@ -92,15 +91,14 @@ def unpack(
     source: Source, archive: zipfile.ZipFile, member: zipfile.ZipInfo, stack: ExitStack
 ) -> Source:
     """The member as a temporary file that lasts as long as `stack`. Its name is never a path."""
-    if member.flag_bits & 1:
+    if is_encrypted(member):
         raise Refusal(Code.UNREADABLE_FILE, "The zip has a password. Pack it again without one.")
-    # Python unpacks the other methods in one piece, however large that turns out.
-    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if not is_usual(member):
         detail = "The zip uses an unusual compression. Unpack it and use the files inside."
         raise Refusal(Code.UNREADABLE_FILE, detail)
     try:
         packed = stack.enter_context(archive.open(member))
-    except (*_DAMAGE, OSError, NotImplementedError):
+    except (*DAMAGE, OSError):
         raise _damaged() from None
     assert isinstance(packed, io.BufferedIOBase)
     return _unwrapped(_copied(source, packed, member.filename, stack), stack)
@@ -155,7 +153,7 @@ def _copied(source: Source, packed: io.BufferedIOBase, name: str, stack: ExitSta
         if not copy.tell():
             raise Refusal(Code.UNREADABLE_FILE, message) from None
         notices += (Notice(0, message, skipped=True, truncated=True),)
-    except _DAMAGE:
+    except (*DAMAGE, gzip.BadGzipFile):
         raise _damaged() from None
     size = copy.tell()
     return Source(copy, size, source.spent, source.name_of(name), source.depth + 1, notices=notices)

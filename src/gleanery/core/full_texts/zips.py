@@ -1,11 +1,9 @@
 """Zips of PDFs, as people make them."""
 
 import hashlib
-import io
 import unicodedata
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,12 +11,11 @@ from pathlib import Path
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.full_texts.reading import HEAD_BYTES, is_pdf, require_pdf, too_large
+from gleanery.core.zips import DAMAGE, BoundedReads, is_encrypted, is_usual
 
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_DIRECTORY_BYTES = 32 * limits.MIB
+_UTF8_NAME = 0x800
 _PATH_CHARACTERS = 1_000
 _CLUTTER = ("thumbs.db", "desktop.ini", ".ds_store")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError)
 _NEEDS_PASSWORD = "needs a password. Unpack it, and zip the PDFs again without one."
 
 
@@ -55,7 +52,7 @@ class PdfArchive:
                     digest.update(chunk)
                     copy.write(chunk)
                     chunk = source.read(limits.MIB)
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise _unreadable("This file is damaged in the zip. Zip it again.") from error
         return digest.hexdigest()
 
@@ -66,7 +63,7 @@ def open_zip(path: Path) -> Iterator[PdfArchive]:
         begins_as_zip = file.read(2) == b"PK"
         try:
             archive = zipfile.ZipFile(file)
-        except _DAMAGE as error:
+        except DAMAGE as error:
             if begins_as_zip:
                 detail = "This zip is damaged or cut short. Make it again, and upload that."
                 raise _unreadable(detail) from error
@@ -82,19 +79,6 @@ def zip_too_large() -> Refusal:
         f"GiB ({limits.PDF_ZIP_UNPACKED_BYTES // limits.GIB} GiB unpacked). Split it into several."
     )
     return Refusal(Code.LIMIT_EXCEEDED, detail, field="file")
-
-
-class BoundedReads(io.FileIO):
-    """`zipfile` reads the list of files in one piece, however long the zip says that it is."""
-
-    def __init__(self, path: Path, too_large: Callable[[], Refusal]) -> None:
-        super().__init__(path)
-        self._too_large = too_large
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        if (size or 0) > _DIRECTORY_BYTES:
-            raise self._too_large()
-        return super().read(size)
 
 
 def _path_of(info: zipfile.ZipInfo) -> str:
@@ -117,17 +101,17 @@ def _require_within_limits(files: list[Packed]) -> None:
         raise zip_too_large()
     if not files:
         raise _unreadable("This zip holds no files.")
-    if all(each.info.flag_bits & _ENCRYPTED for each in files):
+    if all(is_encrypted(each.info) for each in files):
         raise _unreadable(f"This zip {_NEEDS_PASSWORD}")
 
 
 def _require_unpackable(info: zipfile.ZipInfo) -> None:
-    """`zipfile` stops at the stated size, and bounds each read of the two usual methods."""
-    if info.flag_bits & _ENCRYPTED:
+    """`zipfile` stops at the stated size."""
+    if is_encrypted(info):
         raise _unreadable(f"This file {_NEEDS_PASSWORD}")
     if info.file_size > limits.PDF_BYTES:
         raise too_large()
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+    if not is_usual(info):
         raise _unreadable("This file is packed by an unusual method. Zip it again with Deflate.")
     if info.header_offset < 0:
         raise zipfile.BadZipFile

@@ -2,27 +2,25 @@
 
 import hashlib
 import json
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO, Any, NoReturn
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from pydantic import TypeAdapter
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.full_texts.zips import BoundedReads
 from gleanery.core.spreadsheets.streaming import in_chunks, zip_chunks
+from gleanery.core.zips import DAMAGE, BoundedReads, is_encrypted, is_usual
 
 FORMAT = 1
 """Goes up when a parcel's values change their meaning. A new table or column needs no more than a
 default: an earlier Gleanery refuses what it does not know."""
 MANIFEST = "parcel.json"
-_ENCRYPTED = 0x1
-_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, NotImplementedError)
+_DAMAGE = (*DAMAGE, KeyError, TypeError)
 
 Row = dict[str, Any]
 _line = json.JSONEncoder(
@@ -153,14 +151,13 @@ def damaged(reason: str) -> Refusal:
 
 
 def _require_within_limits(archive: ZipFile, size: int) -> None:
-    """`zipfile` stops at a member's stated size, and bounds each read of the two usual methods."""
+    """`zipfile` stops at a member's stated size."""
     members = archive.infolist()
     unpacked = sum(each.file_size for each in members)
     if len(members) > limits.PARCEL_FILES or unpacked > limits.PARCEL_RATIO * max(size, limits.MIB):
         raise too_large()
     for each in members:
-        is_usual = each.compress_type in (ZIP_STORED, ZIP_DEFLATED) and each.header_offset >= 0
-        if each.flag_bits & _ENCRYPTED or not is_usual:
+        if is_encrypted(each) or not is_usual(each) or each.header_offset < 0:
             raise damaged("it needs a password, or is packed by an unusual method")
 
 

@@ -12,11 +12,11 @@ from gleanery.core.errors import Code, Refusal
 from gleanery.core.question_import.contract import QUESTIONS_SHEET, SHEETS
 from gleanery.core.question_import.errors import ErrorCode, Errors, quoted
 from gleanery.core.question_import.table import Cell, Record, Unusable
+from gleanery.core.spreadsheets.workbook_cells import Value
 from gleanery.core.spreadsheets.workbook_reading import (
     Bounds,
     Sheet,
     SheetRow,
-    Value,
     Workbook,
     open_workbook,
 )

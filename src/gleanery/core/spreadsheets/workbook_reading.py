@@ -4,36 +4,24 @@ openpyxl finds the sheets and the date formats. The cells are read here, since i
 formula or its result, and passes over cells and rows that are out of order without a word.
 """
 
-import datetime
 import re
-import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import Any, BinaryIO, NamedTuple
-from xml.etree.ElementTree import Element, iterparse
+from typing import Any, BinaryIO
 
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.utils.cell import column_index_from_string
-from openpyxl.utils.datetime import from_excel, from_ISO8601
-from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from gleanery.core.errors import Code, Refusal
-
-Value = str | int | float | bool | datetime.date | datetime.time | datetime.timedelta | None
+from gleanery.core.spreadsheets.workbook_cells import Book, Cell, Value, as_text
+from gleanery.core.zips import is_usual
 
 _MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
 _BLOCK_BYTES = 1024 * 1024
-_ESCAPE = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_NUMBER = re.compile(r"[-+]?[0-9]*(\.[0-9]*)?([eE][-+]?[0-9]+)?")
-_BOOLEANS = {"0": False, "1": True, "false": False, "true": True}
-_DIMENSION, _ROW, _CELL, _VALUE, _FORMULA, _INLINE, _STRING, _TEXT, _RUN = (
-    f"{{{SHEET_MAIN_NS}}}{name}"
-    for name in ("dimension", "row", "c", "v", "f", "is", "si", "t", "r")
-)
+_DIMENSION, _ROW, _CELL = (f"{{{SHEET_MAIN_NS}}}{name}" for name in ("dimension", "row", "c"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,81 +46,11 @@ class SheetRow:
     @property
     def texts(self) -> list[str]:
         """Each value as text that a database can store."""
-        return list(map(_as_text, self.values))
-
-
-class _Cell(NamedTuple):
-    value: Value
-    kind: str
-    formula: str | None
-
-
-class _Book:
-    """What the sheets share: the archive, the texts and the formats."""
-
-    def __init__(self, reader: Any) -> None:
-        self.archive: zipfile.ZipFile = reader.archive
-        with warnings.catch_warnings():
-            # They concern styles and other features that would be lost on saving.
-            warnings.simplefilter("ignore")
-            reader.read_manifest()
-            reader.read_workbook()
-            apply_stylesheet(self.archive, reader.wb)
-            self.sheets = list(reader.parser.find_sheets())
-        self._epoch = reader.wb.epoch
-        self._dates, self._durations = reader.wb._date_formats, reader.wb._timedelta_formats
-        part = reader.package.find(SHARED_STRINGS)
-        nodes = self.elements(part.PartName[1:], _STRING) if part else ()
-        self._texts = list(map(_text_in, nodes))
-
-    def elements(self, part: str, *tags: str) -> Iterator[Element]:
-        with self.archive.open(part) as source:
-            for _, node in iterparse(source):
-                if node.tag in tags:
-                    yield node
-                    node.clear()
-
-    def cell(self, node: Element) -> _Cell:
-        kind, written = node.get("t", "n"), node.findtext(_VALUE)
-        value: Value = None
-        if kind == "inlineStr":
-            value = _text_in(inline) if (inline := node.find(_INLINE)) is not None else written
-        elif written and kind == "n":
-            try:
-                value = self._number(written.strip(), int(node.get("s") or 0))
-            except OverflowError:
-                value, kind = "#VALUE!", "e"
-        elif written:
-            value = self._other(written, kind)
-        formula = node.find(_FORMULA)
-        if formula is None or _spells_boolean(formula, value):
-            return _Cell(value, kind, None)
-        return _Cell(value, kind, f"={formula.text or ''}")
-
-    def _number(self, written: str, style: int) -> Any:
-        """Raises `OverflowError` for a date that no calendar has."""
-        if not (parts := _NUMBER.fullmatch(written)):
-            raise ValueError("Not a number")
-        number = float(written) if any(parts.groups()) else int(written)
-        if style in self._dates:
-            return from_excel(number, self._epoch, timedelta=style in self._durations)
-        return number
-
-    def _other(self, written: str, kind: str) -> Any:
-        match kind:
-            case "s" if int(written) >= 0:
-                return self._texts[int(written)]
-            case "str" | "e":
-                return _unescaped(written)
-            case "b":
-                return _BOOLEANS[written.strip()]
-            case "d":
-                return from_ISO8601(written)
-        raise ValueError("Not a kind of cell")
+        return list(map(as_text, self.values))
 
 
 class Sheet:
-    def __init__(self, book: _Book, entry: Any, part: str, bounds: Bounds) -> None:
+    def __init__(self, book: Book, entry: Any, part: str, bounds: Bounds) -> None:
         self.name: str = entry.name
         self.hidden: bool = entry.state in ("hidden", "veryHidden")
         self.stated_rows = _MOST_ROWS
@@ -152,10 +70,10 @@ class Sheet:
                 if cells and ((row := self._row(number, cells)).values or row.formulas):
                     yield row
 
-    def _stored_rows(self) -> Iterator[tuple[int, dict[int, _Cell]]]:
+    def _stored_rows(self) -> Iterator[tuple[int, dict[int, Cell]]]:
         """A row or cell that does not say where it is follows the last."""
         number, column = 0, 0
-        cells: dict[int, _Cell] = {}
+        cells: dict[int, Cell] = {}
         for node in self._book.elements(self._part, _CELL, _ROW, _DIMENSION):
             place = node.get("r")
             if node.tag == _CELL:
@@ -175,7 +93,7 @@ class Sheet:
             elif stated := re.search("[0-9]{1,7}$", node.get("ref", "")):
                 self.stated_rows = int(stated[0])
 
-    def _row(self, number: int, cells: dict[int, _Cell]) -> SheetRow:
+    def _row(self, number: int, cells: dict[int, Cell]) -> SheetRow:
         values: list[Value] = [None] * (max(cells) + 1)
         formulas, errors, uncalculated = {}, [], []
         for index, (value, kind, formula) in cells.items():
@@ -214,7 +132,7 @@ def open_workbook(file: BinaryIO, bounds: Bounds) -> Iterator[Workbook]:
             if size > bounds.unpacked_bytes:
                 raise _too_large(f"{bounds.unpacked_bytes / 1024**2:,g} MiB once unpacked")
             _require_ordinary(archive)
-            book = _Book(reader)
+            book = Book(reader)
             sheets = tuple(
                 Sheet(book, entry, link.target, bounds)
                 for entry, link in book.sheets
@@ -223,33 +141,10 @@ def open_workbook(file: BinaryIO, bounds: Bounds) -> Iterator[Workbook]:
         yield Workbook(sheets, size)
 
 
-def _spells_boolean(formula: Element, value: Value) -> bool:
-    """LibreOffice saves a Boolean cell that it has opened as TRUE() or FALSE(), with this mark."""
-    is_constant = isinstance(value, bool) and formula.text == f"{_as_text(value)}()"
-    return is_constant and formula.get("aca") == "false"
-
-
-def _text_in(node: Element) -> str:
-    return _unescaped("".join(each.findtext(_TEXT, "") for each in (node, *node.findall(_RUN))))
-
-
-def _unescaped(text: str) -> str:
-    """XLSX writes a character that XML cannot hold as _x000D_, and a literal _x as _x005F_x."""
-    if "_x" not in text:
-        return text
-    decoded = _ESCAPE.sub(_characters, text)
-    return decoded.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _characters(escapes: re.Match[str]) -> str:
-    units = bytes.fromhex(escapes[0].replace("_x", "").replace("_", ""))
-    return units.decode("utf-16-be", "surrogatepass")
-
-
 def _require_ordinary(archive: zipfile.ZipFile) -> None:
     """Refuses what no spreadsheet program writes."""
     for part in archive.infolist():
-        if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if not is_usual(part):
             raise zipfile.BadZipFile
         if part.filename.endswith((".xml", ".rels")):
             with archive.open(part) as source:
@@ -258,18 +153,6 @@ def _require_ordinary(archive: zipfile.ZipFile) -> None:
                     data = data[-32:] + block.replace(b"\0", b"")
                     if b"<!ENTITY" in data:
                         raise zipfile.BadZipFile
-
-
-def _as_text(value: Value) -> str:
-    if isinstance(value, str):
-        return (value if value.isascii() else _SURROGATE.sub("\ufffd", value)).replace("\0", "")
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return str(value).removesuffix(" 00:00:00")
 
 
 @contextmanager
