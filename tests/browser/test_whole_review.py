@@ -76,7 +76,8 @@ def upload(page, project, path, count):
 
 def add_stages(page, project):
     page.goto(project)
-    press(page, "Add a screening stage", "link")
+    arrives_at(page, "Set up screening")
+    press(page, "Screening stage", "link")
     arrives_at(page, "New screening stage")
     fill(page, Include_if="A trial", Words_that_suggest_including="trial", Add_reasons="Off topic")
     press(page, "Add the stage")

@@ -12,6 +12,7 @@ from gleanery.services.allocation.workloads import own_workload
 from gleanery.services.annotations.lookup import annotation_stage_of, annotations_in
 from gleanery.services.questions.lookup import form_of
 from gleanery.services.stages.pools import pool_of
+from gleanery.services.statistics.source import Source
 
 _COMPLETED, _DRAFT = Q(status=AnnotationStatus.COMPLETED), Q(status=AnnotationStatus.DRAFT)
 
@@ -40,7 +41,7 @@ class MemberProgress:
 
 
 def annotation_progress(actor: Member, stage: Stage) -> AnnotationProgress:
-    pool = pool_of(stage).count()
+    pool = _pool_size(stage)
     counting = annotations_in(stage).filter(entry__in_pool=True)
     by_study = counting.filter(_COMPLETED).values("entry").annotate(done=Count("pk"))
     own = counting.filter(member=actor).aggregate(
@@ -62,6 +63,13 @@ def annotation_progress(actor: Member, stage: Stage) -> AnnotationProgress:
         question_count=len(form_of(stage)),
         workload=workload,
     )
+
+
+def _pool_size(stage: Stage) -> int:
+    """That of all studies is known from the searches' totals, without a pass over the project."""
+    if stage.fed_by_id is None:
+        return Source(stage.project_id).pool_size(stage.pk)
+    return pool_of(stage).count()
 
 
 def progress_by_member(actor: Member, stage_id: int) -> list[MemberProgress]:

@@ -18,7 +18,7 @@ from gleanery.models.projects import Member
 from gleanery.models.screening import Decision
 from gleanery.models.statistics import Observation
 from gleanery.services.paging import Page, Paging, page_of
-from gleanery.services.stages.lookup import screening_stage_of, screening_stages
+from gleanery.services.stages.lookup import screening_stage_of
 from gleanery.services.statistics.checkpoints import sheet_of
 from gleanery.services.statistics.reading import (
     Origin,
@@ -47,11 +47,6 @@ class Timeline:
 def progress_in(actor: Member, stage_id: int) -> Progress:
     sheet, origin = current_sheet(actor.project_id, stage_id, list(Family), [actor.pk])
     return _progress(actor, sheet, origin, blind=False)
-
-
-def progress_by_stage(actor: Member) -> dict[int, Progress]:
-    stage_ids = screening_stages(actor.project_id).values_list("pk", flat=True)
-    return {stage_id: progress_in(actor, stage_id) for stage_id in stage_ids}
 
 
 def team_progress(

@@ -1,42 +1,71 @@
 """Where the review stands, and what to do next."""
 
+from dataclasses import dataclass
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from gleanery.services.allocation.workloads import stalled_studies
-from gleanery.services.annotations.progress import annotation_progress
-from gleanery.services.duplicates.pairs import summary_of
+from gleanery.core.overview.tasks import Action, Task
+from gleanery.core.text import counted
+from gleanery.models.stages import Stage, StageKind
 from gleanery.services.full_texts.not_retrieved import not_retrieved_in
+from gleanery.services.overview import overview_for
 from gleanery.services.ranking.prioritising import order_of
-from gleanery.services.stages.lookup import stages_of
-from gleanery.services.statistics.progress import progress_by_stage
-from gleanery.services.studies.lookup import study_count
+from gleanery.web.overview import wording
 from gleanery.web.pages import acting, project_page
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    task: Task
+    heading: str
+    detail: str
+    button: str
+    url: str
 
 
 @require_safe
 def overview(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
-    stages = list(stages_of(actor).select_related("fed_by"))
-    screening = progress_by_stage(actor)
+    found = overview_for(actor)
+    stages = [each.stage for each in found.stages]
+    prompts = {task: _prompt(task, project_id, stages) for task in found.guidance.tasks}
     return project_page(
         request,
         actor,
         "overview/overview.html",
-        stages=[
-            (
-                stage,
-                screening[stage.pk] if stage.is_screening else annotation_progress(actor, stage),
-            )
-            for stage in stages
+        overview=found,
+        summary=found.duplicates,
+        prompts=list(prompts.values()),
+        steps=[
+            (each, wording.STEPS[each.step], [prompts[task] for task in each.tasks])
+            for each in found.guidance.steps
         ],
+        fed={stage.pk: [s for s in stages if s.fed_by_id == stage.pk] for stage in stages},
         not_retrieved={stage.pk: not_retrieved_in(stage).count() for stage in stages},
         orders={s.pk: order_of(actor, s.pk) for s in stages if s.prioritised and actor.is_admin},
-        stalled={stage.pk: stalled_studies(actor, stage) for stage in stages if actor.is_admin},
-        reconciled=set(actor.reconciles.values_list("pk", flat=True)),
-        study_count=study_count(project_id),
-        summary=summary_of(actor),
-        member_count=actor.project.members.filter(removed_at=None).count(),
     )
+
+
+def _prompt(task: Task, project_id: UUID, stages: list[Stage]) -> Prompt:
+    words = wording.TASKS[task.action]
+    values = {
+        "stage": next((each.name for each in stages if each.pk == task.stage_id), ""),
+        "n": counted(task.count or 0, *words.noun.split(",")),
+    }
+    heading, detail = words.heading.format_map(values), words.detail.format_map(values)
+    return Prompt(task, heading, detail, words.button, _url(task, words.route, project_id))
+
+
+def _url(task: Task, route: str, project_id: UUID) -> str:
+    match task.action:
+        case Action.ADD_SCREENING_STAGE | Action.ADD_FULL_TEXT_STAGE:
+            return reverse(route, args=[project_id, StageKind.SCREENING])
+        case Action.ADD_ANNOTATION_STAGE:
+            return reverse(route, args=[project_id, StageKind.ANNOTATION])
+        case Action.ADD_QUESTIONS:
+            return reverse(route, args=[project_id], query={"stage": task.stage_id})
+        case _:
+            return reverse(route, args=[project_id, *filter(None, [task.stage_id])])

@@ -1,0 +1,1 @@
+"""Where a review stands, and what each member should do next."""
