@@ -17,6 +17,24 @@ _NEW, _REPEATED = 150, 20
 
 
 @dataclass
+class Uploader(Lane):
+    """Each upload is listed once, however often it is sent."""
+
+    uploaded: list[int] = field(default_factory=list)
+
+    def upload(self, path: str, name: str, content: bytes) -> int:
+        """Sends it twice, since a blow seldom falls between a commit and its reply."""
+        options = {"params": {"operationId": str(uuid4())}, "files": {"file": (name, content)}}
+        first, again = (self.api.send("POST", path, **options).json()["id"] for _ in range(2))
+        expect(again, first, f"What {name} made when it was sent again")
+        self.uploaded.append(first)
+        return first
+
+    def verify_listed(self, path: str) -> None:
+        expect(sorted(each["id"] for each in self.api.items(path)), self.uploaded, f"The {path}")
+
+
+@dataclass
 class Importer(Lane):
     """Imports searches that repeat some of the first one's records, and removes them again."""
 
@@ -60,7 +78,7 @@ class Importer(Lane):
 
 
 @dataclass
-class PdfSender(Lane):
+class PdfSender(Uploader):
     attached: dict[int, bytes] = field(default_factory=dict)
     last_number: int = 0
 
@@ -75,16 +93,29 @@ class PdfSender(Lane):
         with zipfile.ZipFile(packed, "w") as archive:
             for number, pdf in pdfs.items():
                 archive.writestr(f"Study {number}.pdf", pdf)
-        reply = self.api.send("POST", "pdf-zips", files={"file": ("pdfs.zip", packed.getvalue())})
-        if self.api.settled(f"pdf-zips/{reply.json()['id']}")["job"]["state"] == "succeeded":
+        made = self.upload("pdf-zips", "pdfs.zip", packed.getvalue())
+        if self.api.settled(f"pdf-zips/{made}")["job"]["state"] == "succeeded":
             self.attached |= pdfs
             self.done("zip of PDFs")
 
     def verify(self) -> None:
+        self.verify_listed("pdf-zips")
         for number, pdf in self.attached.items():
             ids = [each["id"] for each in self.api.items(f"studies/{number}/pdfs")]
             found = [self.api.send("GET", f"pdfs/{each}/file").content for each in ids]
             expect(found, [pdf], f"The PDFs of study {number}")
+
+
+class UpdatePreviewer(Uploader):
+    PAUSE = 20.0
+
+    def step(self) -> None:
+        made = self.upload("study-updates", "update.csv", f"study,volume\n1,{uuid4()}\n".encode())
+        if self.api.settled(f"study-updates/{made}")["state"] == "previewed":
+            self.done("update previewed")
+
+    def verify(self) -> None:
+        self.verify_listed("study-updates")
 
 
 @dataclass
@@ -108,7 +139,7 @@ class RuleChanger(Lane):
 
 
 @dataclass
-class DecisionImporter(Lane):
+class DecisionImporter(Uploader):
     """Imports a decision on every study of the first search, then undoes that."""
 
     path: str = ""
@@ -126,6 +157,7 @@ class DecisionImporter(Lane):
         self.verify()
 
     def verify(self) -> None:
+        self.verify_listed("decision-imports")
         if self.state != "stopped":
             rows = exported(self, "decisions.csv")
             imported = sum("From elsewhere" in row.values() for row in rows)
@@ -135,9 +167,9 @@ class DecisionImporter(Lane):
         rows = (
             f"{n},Al,{self.chance.randint(0, 1)},From elsewhere\n" for n in range(1, STUDIES + 1)
         )
-        file = {"file": ("other.csv", "".join(["study,reviewer,decision,note\n", *rows]).encode())}
-        reply = self.api.send("POST", f"{self.review.screening}/decision-imports", files=file)
-        self.path = f"decision-imports/{reply.json()['id']}"
+        table = "".join(["study,reviewer,decision,note\n", *rows]).encode()
+        made = self.upload(f"{self.review.screening}/decision-imports", "other.csv", table)
+        self.path = f"decision-imports/{made}"
         self.api.settled(self.path)
         choices = {"reviewers": {"Al": {"becomes": "outside", "name": "Al"}}}
         self.api.send("PUT", f"{self.path}/choices", "NOT_READY", "IN_USE", json=choices)

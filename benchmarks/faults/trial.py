@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -24,6 +25,7 @@ _ADMINS = (
     reviewers.Corrector,
     admins.Importer,
     admins.PdfSender,
+    admins.UpdatePreviewer,
     admins.RuleChanger,
     admins.DecisionImporter,
     admins.Exporter,
@@ -151,6 +153,10 @@ def _jobs(target: Target, ledger: Ledger) -> dict[str, object]:
     jobs = target.ask("SELECT kind, state, attempts, error_detail FROM gleanery_job")
     failed = Counter(f"{kind}: {why}" for kind, state, _, why in jobs if state == "failed")
     ledger.wrong += [each for each in failed if "met an error" in each]
+    # It is to wait for whatever holds the fence.
+    ledger.wrong += [
+        each for each in failed if re.match("preview_decisions: .*being applied", each)
+    ]
     return {
         "jobs": Counter(state for _, state, _, _ in jobs),
         "jobs started again": Counter(kind for kind, _, attempts, _ in jobs if attempts > 1),

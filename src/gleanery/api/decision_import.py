@@ -9,6 +9,7 @@ from pydantic import AliasPath, Field, TypeAdapter
 from gleanery.api.auth import acting
 from gleanery.api.batches import TABLE_BODY, BatchOut, uploaded_table
 from gleanery.api.schemas import In, OnceRead, Out, PageOf, PageQuery
+from gleanery.api.uploads import Once
 from gleanery.core.decision_import.choices import Becomes, Choices
 from gleanery.core.decision_import.ids import IdKind
 from gleanery.core.decision_import.layouts import Shape
@@ -101,7 +102,7 @@ class DecisionRowOut(Out):
     detail: str
 
 
-class FromSearchIn(In):
+class FromSearchIn(Once):
     search_id: int
 
 
@@ -121,11 +122,12 @@ class RowsQuery(OutcomeQuery, PageQuery):
     _STAGE, response={202: DecisionImportOut}, url_name="upload_decisions", openapi_extra=TABLE_BODY
 )
 def upload_decisions(
-    request: HttpRequest, project_id: UUID, stage_id: int
+    request: HttpRequest, project_id: UUID, stage_id: int, query: Query[Once]
 ) -> Status[DecisionImport]:
     """Starts reading the file. When `job` has finished, `found` says what it holds."""
     actor = acting(request, project_id)
-    return Status(202, drafts.start_from_file(actor, stage_id, *uploaded_table(request, actor)))
+    table = uploaded_table(request, actor)
+    return Status(202, drafts.start_from_file(actor, stage_id, *table, query.operation_id))
 
 
 @router.post(f"{_STAGE}/from-search", response={202: DecisionImportOut})
@@ -133,7 +135,7 @@ def read_decisions_of_search(
     request: HttpRequest, project_id: UUID, stage_id: int, body: FromSearchIn
 ) -> Status[DecisionImport]:
     actor = acting(request, project_id)
-    return Status(202, drafts.start_from_search(actor, stage_id, body.search_id))
+    return Status(202, drafts.start_from_search(actor, stage_id, body.search_id, body.operation_id))
 
 
 @router.get(_ALL, response=PageOf[DecisionImportOut])

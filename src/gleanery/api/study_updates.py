@@ -9,6 +9,7 @@ from pydantic import AliasPath, Field
 from gleanery.api.auth import acting
 from gleanery.api.batches import TABLE_BODY, BatchOut, uploaded_table
 from gleanery.api.schemas import In, OnceRead, Out, PageOf, PageQuery
+from gleanery.api.uploads import Once
 from gleanery.core.study_updates.fields import Value
 from gleanery.core.study_updates.sheet import Outcome
 from gleanery.models.study_updates import StudyUpdate, UpdateRow
@@ -86,10 +87,13 @@ class RowsQuery(OutcomeQuery, PageQuery):
 @router.post(
     _ALL, response={202: StudyUpdateOut}, url_name="upload_study_update", openapi_extra=TABLE_BODY
 )
-def upload_study_update(request: HttpRequest, project_id: UUID) -> Status[StudyUpdate]:
+def upload_study_update(
+    request: HttpRequest, project_id: UUID, query: Query[Once]
+) -> Status[StudyUpdate]:
     """Starts the preview. Follow `job` until it has finished."""
     actor = acting(request, project_id)
-    return Status(202, updating.start_update(actor, *uploaded_table(request, actor)))
+    table = uploaded_table(request, actor)
+    return Status(202, updating.start_update(actor, *table, query.operation_id))
 
 
 @router.get(_ALL, response=PageOf[StudyUpdateOut], url_name="upload_study_update")

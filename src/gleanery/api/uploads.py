@@ -4,8 +4,17 @@ Declared as a parameter, the body would be read before the sender's right is che
 """
 
 from typing import Any
+from uuid import UUID
+
+from pydantic import Field
+
+from gleanery.api.schemas import In
 
 FILE = {"type": "string", "format": "binary"}
+
+
+class Once(In):
+    operation_id: UUID | None = Field(None, description="Makes the request safe to send again.")
 
 
 def multipart(**parts: object) -> dict[str, Any]:

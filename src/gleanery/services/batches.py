@@ -23,6 +23,7 @@ from gleanery.models.study_updates import StudyUpdate
 from gleanery.services.access import changing, require
 from gleanery.services.bulk import insert_rows
 from gleanery.services.commits import after_commit
+from gleanery.services.events import Operation, recorded_by
 from gleanery.services.files import stored_if_taken
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease, finish
@@ -54,6 +55,16 @@ def storing(actor: Member, upload: UploadedFile[bytes], encoding: str) -> Iterat
     file_name = clean_line((upload.name or "")[-limits.NAME_CHARACTERS :], "file")
     with stored_if_taken("batches", upload) as file:
         yield {"file": file, "file_name": file_name, "encoding": encoding}
+
+
+def begun_by(actor: Member, model: type[B], operation: Operation, file: str = "") -> B | None:
+    """What the request made, if it has come before. Then this attempt's `file` is not needed."""
+    earlier = recorded_by(actor, operation)
+    if earlier is None:
+        return None
+    if file:
+        after_commit(default_storage.delete, file)
+    return batch_of(actor, model, earlier["import" if model is DecisionImport else "update"])
 
 
 def enter(batch: B, phase: Phase, job: Job) -> None:

@@ -3,7 +3,8 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from uuid import UUID, uuid4
+from typing import Any
+from uuid import UUID, uuid4, uuid5
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.models.events import Event
@@ -23,6 +24,12 @@ class Operation:
         written = json.dumps([actor.pk, *request], default=str, sort_keys=True)
         return cls(operation_id or uuid4(), hashlib.sha256(written.encode()).hexdigest())
 
+    @classmethod
+    def of_upload(cls, operation_id: UUID | None, actor: Member, *request: object) -> "Operation":
+        """A page keeps its id while its user chooses another file, which is another request."""
+        asked = cls.of(operation_id, actor, *request)
+        return cls(uuid5(asked.id, asked.digest), asked.digest)
+
 
 def already_done(actor: Member, operation: Operation) -> bool:
     """Call it under the project's lock, before any check that the first attempt would now fail."""
@@ -32,6 +39,13 @@ def already_done(actor: Member, operation: Operation) -> bool:
         detail = "That operationId belongs to a different request. Send a new one."
         raise Refusal(Code.OPERATION_REUSED, detail, field="operation_id")
     return bool(digests)
+
+
+def recorded_by(actor: Member, operation: Operation) -> dict[str, Any] | None:
+    """As `already_done`, but with the data of the first attempt's event."""
+    if not already_done(actor, operation):
+        return None
+    return dict(actor.project.events.get(operation_id=operation.id).data)
 
 
 def record(

@@ -1,5 +1,6 @@
 """Stored files: keeping an upload for the row that names it, and reading one by a path."""
 
+import hashlib
 import shutil
 import time
 from collections.abc import Iterator
@@ -16,6 +17,13 @@ from django.db import InterfaceError, OperationalError, connection
 from gleanery.core import limits
 
 _ABANDONED_SECONDS = 24 * 60 * 60
+
+
+def sha256_of(content: File[bytes]) -> str:
+    digest = hashlib.sha256()
+    for chunk in content.chunks(limits.MIB):
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 @contextmanager

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from typing import Any, TypeVar
-from uuid import UUID
+from uuid import UUID, uuid4
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_POST
@@ -15,6 +16,12 @@ from gleanery.web.pages import acting
 T = TypeVar("T")
 View = Callable[..., HttpResponse]
 Taker = Callable[[HttpRequest, T], HttpResponse]
+
+
+class OnceForm(forms.Form):
+    """Sent again, after a lost reply or a double click, it has no further effect."""
+
+    operation_id = forms.UUIDField(widget=forms.HiddenInput, required=False, initial=uuid4)
 
 
 def upload_view(admit: Callable[..., T]) -> Callable[[Taker[T]], View]:

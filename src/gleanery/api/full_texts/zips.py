@@ -11,7 +11,7 @@ from gleanery.api.auth import acting
 from gleanery.api.full_texts.missing import SoughtOut
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.api.searches import JobOut
-from gleanery.api.uploads import ONE_FILE
+from gleanery.api.uploads import ONE_FILE, Once
 from gleanery.models.full_texts import Outcome, PdfZip, ZipItem
 from gleanery.services.full_texts import reviewing, zips
 from gleanery.services.full_texts.delivering import pdf_response
@@ -67,11 +67,15 @@ def _described(upload: PdfZip) -> dict[str, object]:
 
 
 @router.post(_ZIPS, response={202: PdfZipOut}, url_name="upload_pdf_zip", openapi_extra=ONE_FILE)
-def upload_pdf_zip(request: HttpRequest, project_id: UUID) -> Status[dict[str, object]]:
+def upload_pdf_zip(
+    request: HttpRequest, project_id: UUID, query: Query[Once]
+) -> Status[dict[str, object]]:
     """Starts matching its PDFs to studies. Follow `job` until it has finished."""
     actor = acting(request, project_id)
     zips.admit_zip(actor, stated_length(request))
-    return Status(202, _described(zips.upload_zip(actor, uploaded_file(request))))
+    return Status(
+        202, _described(zips.upload_zip(actor, uploaded_file(request), query.operation_id))
+    )
 
 
 @router.get(_ZIPS, response=PageOf[PdfZipOut], url_name="upload_pdf_zip")

@@ -1,6 +1,7 @@
 """Starting an import, and saying what its file means. Nothing here changes a decision."""
 
 from dataclasses import replace
+from uuid import UUID
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import StreamingHttpResponse
@@ -19,10 +20,12 @@ from gleanery.models.jobs import JobKind
 from gleanery.models.projects import Member
 from gleanery.models.studies import Search
 from gleanery.services.access import changing
-from gleanery.services.batches import batch_of, enter, require_draft, rows_in, storing
+from gleanery.services.batches import batch_of, begun_by, enter, require_draft, rows_in, storing
 from gleanery.services.decision_import.reading import rows_of_search
 from gleanery.services.decision_import.stored import as_json, found_in
+from gleanery.services.events import Operation, record
 from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
+from gleanery.services.files import sha256_of
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.projects.members import present_members
 from gleanery.services.stages.lookup import screening_stage_of
@@ -35,16 +38,27 @@ _LISTED = (
 
 
 def start_from_file(
-    actor: Member, stage_id: int, upload: UploadedFile[bytes], encoding: str = ""
+    actor: Member,
+    stage_id: int,
+    upload: UploadedFile[bytes],
+    encoding: str = "",
+    operation_id: UUID | None = None,
 ) -> DecisionImport:
+    operation = Operation.of_upload(operation_id, actor, stage_id, sha256_of(upload), encoding)
     with storing(actor, upload, encoding) as file, changing(actor, Right.MANAGE):
-        return _start(actor, stage_id, **file)
+        earlier = begun_by(actor, DecisionImport, operation, file["file"])
+        return earlier or _start(actor, stage_id, operation, **file)
 
 
-def start_from_search(actor: Member, stage_id: int, search_id: int) -> DecisionImport:
+def start_from_search(
+    actor: Member, stage_id: int, search_id: int, operation_id: UUID | None = None
+) -> DecisionImport:
+    operation = Operation.of_upload(operation_id, actor, stage_id, search_id)
     with changing(actor, Right.MANAGE):
+        if earlier := begun_by(actor, DecisionImport, operation):
+            return earlier
         for search in published_searches(actor.project_id).filter(pk=search_id):
-            return _start(actor, stage_id, search=search, file_name=search.file_name)
+            return _start(actor, stage_id, operation, search=search, file_name=search.file_name)
     raise Refusal(Code.NOT_FOUND, "This project has no such search.")
 
 
@@ -89,14 +103,17 @@ def rows_download(batch: DecisionImport, outcome: Outcome | None) -> StreamingHt
     return attachment(f"decision-import-{batch.pk}.csv", MEDIA_TYPES["csv"], chunks)
 
 
-def _start(actor: Member, stage_id: int, **source: object) -> DecisionImport:
-    return DecisionImport.objects.create(
+def _start(actor: Member, stage_id: int, operation: Operation, **source: object) -> DecisionImport:
+    batch = DecisionImport.objects.create(
         project_id=actor.project_id,
         created_by=actor,
         stage=screening_stage_of(actor, stage_id),
         job=start_job(actor, JobKind.PREVIEW_DECISIONS),
         **source,
     )
+    data = {"import": batch.pk, "file": batch.file_name}
+    record(actor, "batch.import_begun", data, stage_id=stage_id, operation=operation)
+    return batch
 
 
 def _key(text: str) -> str:

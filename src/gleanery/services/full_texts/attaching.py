@@ -1,6 +1,5 @@
 """Attaching one PDF to a study, and removing it."""
 
-import hashlib
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -20,7 +19,7 @@ from gleanery.models.projects import Member
 from gleanery.models.studies import Study
 from gleanery.services.access import changing
 from gleanery.services.events import record
-from gleanery.services.files import local_file, stored_if_taken
+from gleanery.services.files import local_file, sha256_of, stored_if_taken
 from gleanery.services.full_texts.citations import citations_of
 from gleanery.services.full_texts.lookup import pdf_of, pdfs_in, pdfs_on
 from gleanery.services.full_texts.not_retrieved import clear_not_retrieved
@@ -49,16 +48,14 @@ def admit_pdf(actor: Member, number: int, length: int) -> Study:
 def attach_pdf(actor: Member, number: int, upload: UploadedFile[bytes]) -> Attached:
     """Sending a file that the study has already changes nothing."""
     study = admit_pdf(actor, number, (upload.size or 0) + ENVELOPE_BYTES)
-    name, digest = file_name_of(upload.name or ""), hashlib.sha256()
-    for chunk in upload.chunks(limits.MIB):
-        digest.update(chunk)
+    name, sha256 = file_name_of(upload.name or ""), sha256_of(upload)
     with stored_if_taken(folder_of(actor.project_id), upload) as file:
         with local_file(file) as path, closing(PdfReader()) as reader:
             paper = reader.read(path)
         content = Pdf(
             file=file,
             size=upload.size or 0,
-            sha256=digest.hexdigest(),
+            sha256=sha256,
             pages=paper.page_count,
             is_scan=paper.is_scan,
         )

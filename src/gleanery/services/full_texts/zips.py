@@ -1,5 +1,7 @@
 """Uploading a zip of PDFs, and its report."""
 
+from uuid import UUID
+
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Count, QuerySet
 
@@ -11,10 +13,10 @@ from gleanery.models.full_texts import Outcome, PdfZip, ZipItem
 from gleanery.models.jobs import JobKind, JobState
 from gleanery.models.projects import Member
 from gleanery.services.access import changing, require
-from gleanery.services.events import record
-from gleanery.services.files import stored_if_taken
+from gleanery.services.events import Operation, record, recorded_by
+from gleanery.services.files import sha256_of, stored_if_taken
 from gleanery.services.full_texts.attaching import ENVELOPE_BYTES, file_name_of
-from gleanery.services.full_texts.storing import folder_of
+from gleanery.services.full_texts.storing import delete_on_commit, folder_of
 from gleanery.services.jobs.dispatch import start_job
 
 
@@ -25,19 +27,25 @@ def admit_zip(actor: Member, length: int) -> None:
             raise zip_too_large()
 
 
-def upload_zip(actor: Member, upload: UploadedFile[bytes]) -> PdfZip:
+def upload_zip(
+    actor: Member, upload: UploadedFile[bytes], operation_id: UUID | None = None
+) -> PdfZip:
     """Stores the zip and starts the job that reads it."""
     admit_zip(actor, (upload.size or 0) + ENVELOPE_BYTES)
     name = file_name_of(upload.name or "")
+    operation = Operation.of_upload(operation_id, actor, "zip", sha256_of(upload))
     with (
         stored_if_taken(folder_of(actor.project_id), upload) as file,
         changing(actor, Right.MANAGE),
     ):
+        if earlier := recorded_by(actor, operation):
+            delete_on_commit([file])
+            return zip_of(actor, earlier["zip"])
         job = start_job(actor, JobKind.IMPORT_PDFS)
         made = PdfZip.objects.create(
             project_id=actor.project_id, job=job, file=file, file_name=name
         )
-        record(actor, "pdf_zip.uploaded", {"zip": made.pk, "file_name": name})
+        record(actor, "pdf_zip.uploaded", {"zip": made.pk, "file_name": name}, operation=operation)
     return made
 
 

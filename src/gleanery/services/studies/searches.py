@@ -1,6 +1,5 @@
 """Uploading and describing searches."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
@@ -21,7 +20,7 @@ from gleanery.models.studies import Search, SourceKind
 from gleanery.services.access import changing
 from gleanery.services.editing import differences
 from gleanery.services.events import record
-from gleanery.services.files import stored_if_taken
+from gleanery.services.files import sha256_of, stored_if_taken
 from gleanery.services.jobs.dispatch import start_job
 
 # The form's other fields and the boundaries between them.
@@ -88,16 +87,14 @@ def upload_search(
     encoding = codec_name(encoding) if encoding else ""
     if not upload.size:
         raise Refusal(Code.UNREADABLE_FILE, empty_file().detail, field="file")
-    digest = hashlib.sha256()
-    for chunk in upload.chunks(limits.MIB):
-        digest.update(chunk)
+    sha256 = sha256_of(upload)
     with stored_if_taken("searches", upload) as file, changing(actor, Right.MANAGE):
         return start_import(
             actor,
             details,
             file=file,
             file_name=file_name,
-            sha256=digest.hexdigest(),
+            sha256=sha256,
             options=ReadingOptions(encoding),
         )
 

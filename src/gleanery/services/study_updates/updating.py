@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import groupby
+from uuid import UUID
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import F
@@ -18,8 +19,9 @@ from gleanery.models.projects import Member
 from gleanery.models.study_updates import StudyUpdate, UpdateRow
 from gleanery.services import batches
 from gleanery.services.access import changing
-from gleanery.services.events import record
+from gleanery.services.events import Operation, record
 from gleanery.services.exports.downloads import MEDIA_TYPES, attachment
+from gleanery.services.files import sha256_of
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease
 from gleanery.services.study_updates.correcting import (
@@ -35,12 +37,20 @@ _STEP_STUDIES = 100
 _LISTED = ("position", "identifier", "study__number", "field", "outcome", "detail")
 
 
-def start_update(actor: Member, upload: UploadedFile[bytes], encoding: str = "") -> StudyUpdate:
+def start_update(
+    actor: Member, upload: UploadedFile[bytes], encoding: str = "", operation_id: UUID | None = None
+) -> StudyUpdate:
+    operation = Operation.of_upload(operation_id, actor, "update", sha256_of(upload), encoding)
     with batches.storing(actor, upload, encoding) as file, changing(actor, Right.MANAGE):
+        if earlier := batches.begun_by(actor, StudyUpdate, operation, file["file"]):
+            return earlier
         job = start_job(actor, JobKind.PREVIEW_UPDATE)
-        return StudyUpdate.objects.create(
+        batch = StudyUpdate.objects.create(
             project_id=actor.project_id, created_by=actor, job=job, **file
         )
+        data = {"update": batch.pk, "file": batch.file_name}
+        record(actor, "batch.update_begun", data, operation=operation)
+    return batch
 
 
 def apply_update(actor: Member, update_id: int) -> StudyUpdate:

@@ -11,6 +11,7 @@ from gleanery.core.decision_import.layouts import Layout, Shape
 from gleanery.models.projects import Member
 from gleanery.services.stages.lookup import screening_stages
 from gleanery.web.searches.forms import EncodingForm
+from gleanery.web.uploads import OnceForm
 
 SHAPES = {
     Shape.COLUMNS: "A column for each reviewer",
@@ -22,7 +23,7 @@ SHAPES = {
 }
 
 
-class StageForm(forms.Form):
+class StageForm(OnceForm):
     def __init__(self, *data: Any, actor: Member, **options: Any) -> None:
         super().__init__(*data, **options)
         self.stages = list(screening_stages(actor.project_id).values_list("pk", "name"))

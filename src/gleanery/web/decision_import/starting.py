@@ -34,7 +34,7 @@ def upload(request: HttpRequest, actor: Member) -> HttpResponse:
         with refusals_shown_on(form):
             given = form.cleaned_data
             batch = drafts.start_from_file(
-                actor, given["stage_id"], given["file"], given["encoding"]
+                actor, given["stage_id"], given["file"], given["encoding"], given["operation_id"]
             )
             return redirect("decision_import", actor.project_id, batch.pk)
     return _list_page(request, actor, form)
@@ -47,7 +47,7 @@ def from_search(request: HttpRequest, project_id: UUID, search_id: int) -> HttpR
     search, form = search_of(actor, search_id), form_for(request, StageForm, actor=actor)
     if form.is_valid():
         with refusals_shown_on(form):
-            batch = drafts.start_from_search(actor, form.cleaned_data["stage_id"], search_id)
+            batch = drafts.start_from_search(actor, search_id=search_id, **form.cleaned_data)
             return redirect("decision_import", project_id, batch.pk)
     return project_page(request, actor, "decision_import/search.html", search=search, form=form)
 

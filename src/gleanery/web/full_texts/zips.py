@@ -1,6 +1,6 @@
 """The Full texts page, with the zips of PDFs and the report on each."""
 
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -19,7 +19,7 @@ from gleanery.services.paging import page_of
 from gleanery.services.stages.lookup import stages_of
 from gleanery.services.uploads import uploaded_file
 from gleanery.web.pages import acting, paging_of, project_page
-from gleanery.web.uploads import project_upload_view
+from gleanery.web.uploads import OnceForm, project_upload_view
 
 _OUTCOMES = {
     Outcome.ATTACHED: ("Attached", "success"),
@@ -42,6 +42,7 @@ def full_texts(request: HttpRequest, project_id: UUID) -> HttpResponse:
         context |= {
             "page": page,
             "waiting": reviewing.waiting_items(actor).count(),
+            "operation_id": uuid4(),
             "limit": limits.PDF_ZIP_BYTES,
             "past_limit": zip_too_large().detail,
         }
@@ -50,7 +51,9 @@ def full_texts(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 @project_upload_view(zips.admit_zip)
 def upload(request: HttpRequest, actor: Member) -> HttpResponse:
-    made = zips.upload_zip(actor, uploaded_file(request))
+    once = OnceForm(request.GET)
+    operation_id = once.cleaned_data["operation_id"] if once.is_valid() else None
+    made = zips.upload_zip(actor, uploaded_file(request), operation_id)
     return JsonResponse({"next": reverse("pdf_zip", args=(actor.project_id, made.pk))})
 
 

@@ -20,7 +20,7 @@ from gleanery.web.batches import asked_outcome, batch_page
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, paging_of, project_page
 from gleanery.web.searches.forms import EncodingForm
-from gleanery.web.uploads import project_upload_view
+from gleanery.web.uploads import OnceForm, project_upload_view
 
 _LABELS = {
     Outcome.CHANGE: "Changes",
@@ -32,7 +32,7 @@ _LABELS = {
 }
 
 
-class TableForm(EncodingForm):
+class TableForm(OnceForm, EncodingForm):
     field_order = ("file",)
 
     file = forms.FileField(
@@ -52,8 +52,9 @@ def upload(request: HttpRequest, actor: Member) -> HttpResponse:
     form = form_for(request, TableForm)
     if form.is_valid():
         with refusals_shown_on(form):
+            given = form.cleaned_data
             batch = updating.start_update(
-                actor, form.cleaned_data["file"], form.cleaned_data["encoding"]
+                actor, given["file"], given["encoding"], given["operation_id"]
             )
             return redirect("study_update", actor.project_id, batch.pk)
     return _list_page(request, actor, form)
