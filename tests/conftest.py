@@ -12,6 +12,7 @@ from hypothesis import settings as hypothesis_settings
 
 from gleanery.services.jobs.dispatch import job_task
 from tests.cast import Cast
+from tests.forms import Form
 from tests.servers import Instance, own_database
 
 hypothesis_settings.register_profile(
@@ -74,6 +75,16 @@ def database(transactional_db):
 @pytest.fixture
 def cast(database):
     return Cast()
+
+
+@pytest.fixture
+def form(cast):
+    return Form(cast)
+
+
+@pytest.fixture
+def mine(cast, form):
+    return form.filled_by(cast.reviewer)
 
 
 @pytest.fixture

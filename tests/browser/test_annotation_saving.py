@@ -18,11 +18,6 @@ def form(cast):
     return Form(cast, studies=1)
 
 
-@pytest.fixture
-def mine(cast, form):
-    return form.filled_by(cast.reviewer)
-
-
 def state(page):
     return page.locator("#save-state")
 

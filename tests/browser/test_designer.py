@@ -7,13 +7,8 @@ from gleanery.services.questions.editing import add_question
 from gleanery.services.questions.lookup import form_of
 from tests.browser.accessibility import assert_accessible
 from tests.browser.steps import press
-from tests.forms import CHECKBOX, NOT_REPORTED, Form, options, when
+from tests.forms import CHECKBOX, NOT_REPORTED, options, when
 from tests.web.questions.designer import Designer
-
-
-@pytest.fixture
-def form(cast):
-    return Form(cast)
 
 
 @pytest.fixture

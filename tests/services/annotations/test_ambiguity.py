@@ -18,11 +18,6 @@ def form(cast):
     return Form(cast, studies=1)
 
 
-@pytest.fixture
-def mine(cast, form):
-    return form.filled_by(cast.reviewer)
-
-
 def test_a_cell_tells_apart_options_that_differ_only_in_capitals(form, mine):
     units = (Option("mM", "Millimolar"), Option("length", "mm"), Option("kg"))
     unit = form.ask("Unit", control=Control.DROPDOWN, options=units)

@@ -23,7 +23,6 @@ from tests.forms import (
     INTEGER,
     NOT_REPORTED,
     Filling,
-    Form,
     options,
     refers_to,
     when,
@@ -31,16 +30,6 @@ from tests.forms import (
 from tests.races import at_once
 from tests.refusals import refused
 from tests.reviews import annotation_stage
-
-
-@pytest.fixture
-def form(cast):
-    return Form(cast)
-
-
-@pytest.fixture
-def mine(cast, form):
-    return form.filled_by(cast.reviewer)
 
 
 def setting(question, value, *replaces, branch=None):

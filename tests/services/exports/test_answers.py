@@ -26,16 +26,6 @@ from tests.refusals import refused
 from tests.reviews import annotation_stage
 
 
-@pytest.fixture
-def form(cast):
-    return Form(cast)
-
-
-@pytest.fixture
-def mine(cast, form):
-    return form.filled_by(cast.reviewer)
-
-
 def columns(member, *names):
     return [tuple(row[name] for name in names) for row in exported(member)]
 

@@ -29,11 +29,6 @@ def form(cast):
 
 
 @pytest.fixture
-def mine(cast, form):
-    return form.filled_by(cast.reviewer)
-
-
-@pytest.fixture
 def suppressed(form, mine):
     species = form.ask("Species", response_modes=[NOT_REPORTED], **options("rat", "mouse"))
     strain = form.ask("Strain", species)

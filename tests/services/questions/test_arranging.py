@@ -2,8 +2,6 @@
 
 from uuid import uuid4
 
-import pytest
-
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.forms.definitions import Category, ResponseMode
 from gleanery.core.roles import Role
@@ -22,15 +20,10 @@ from gleanery.services.questions.editing import add_question
 from gleanery.services.questions.lookup import form_of, questions_of
 from gleanery.services.questions.modes import apply_mode
 from gleanery.services.questions.purge import purge_questions
-from tests.forms import BRANCHES, NOT_REPORTED, Form, options, refers_to, when
+from tests.forms import BRANCHES, NOT_REPORTED, options, refers_to, when
 from tests.races import at_once
 from tests.refusals import refused
 from tests.reviews import annotation_stage
-
-
-@pytest.fixture
-def form(cast):
-    return Form(cast)
 
 
 def texts(questions):

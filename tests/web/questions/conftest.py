@@ -1,12 +1,6 @@
 import pytest
 
-from tests.forms import Form
 from tests.web.questions.designer import Designer
-
-
-@pytest.fixture
-def form(cast):
-    return Form(cast)
 
 
 @pytest.fixture
