@@ -3,7 +3,8 @@
 from gleanery.core.prisma.facts import Arm, End, Facts, Fate, Source, Step
 from gleanery.core.stopping.history import Aim
 from gleanery.services.paging import Paging
-from gleanery.services.prisma.counting import diagram_of, studies_behind
+from gleanery.services.prisma.counting import diagram_of
+from gleanery.services.prisma.listing import studies_behind
 from gleanery.services.stopping.assessing import assess
 from gleanery.services.stopping.closing import close_stage
 

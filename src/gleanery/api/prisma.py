@@ -12,7 +12,7 @@ from gleanery.core.prisma.boxes import Phase
 from gleanery.core.prisma.facts import Arm
 from gleanery.core.prisma.methods import Draft
 from gleanery.services.paging import Page
-from gleanery.services.prisma import choosing, counting, files, methods, reasons
+from gleanery.services.prisma import choosing, counting, files, listing, methods, reasons
 
 router = Router(by_alias=True, tags=["prisma"])
 
@@ -102,9 +102,9 @@ def download_diagram(request: HttpRequest, project_id: UUID, ending: str) -> Str
 @router.get(_PRISMA + "/counts/{slug:key}", response=PageOf[CountedStudyOut])
 def list_counted_studies(
     request: HttpRequest, project_id: UUID, key: str, query: Query[PageQuery]
-) -> Page[counting.Listed]:
+) -> Page[listing.Listed]:
     """Only admins get a list that shows how studies were decided."""
-    return counting.studies_behind(acting(request, project_id), key, query.paging)[1]
+    return listing.studies_behind(acting(request, project_id), key, query.paging)[1]
 
 
 @router.get(_PRISMA + "/options", response=DiagramOptionsOut)

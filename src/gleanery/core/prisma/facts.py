@@ -93,6 +93,8 @@ class Facts:
     def search_ids(self, arm: Arm) -> tuple[int, ...]:
         return tuple(pk for each in self.sources if each.arm is arm for pk in each.search_ids)
 
+    def records(self, arm: Arm) -> int:
+        return sum(each.records for each in self.sources if each.arm is arm)
+
     def duplicates(self, arm: Arm) -> int:
-        records = sum(each.records for each in self.sources if each.arm is arm)
-        return records - sum(count for fate, count in self.fates.items() if fate.arm is arm)
+        return self.records(arm) - sum(n for fate, n in self.fates.items() if fate.arm is arm)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gleanery.core.screening.earmarks import UNMARKED, Earmark
 from gleanery.core.screening.rule import SETTLED, Rule, Status, Verdict
 from gleanery.core.screening.standing import Standing, votes_in
+from gleanery.core.statistics.votes import Votes
 
 
 class Family(StrEnum):
@@ -45,6 +46,10 @@ class Shape(NamedTuple):
     def is_not_screened(self) -> bool:
         return self.closed and not (self.includes or self.excludes or self.ruling)
 
+    @property
+    def votes(self) -> Votes:
+        return Votes(self.includes, self.excludes, self.held, self.ruling is not None)
+
 
 UNTOUCHED = Shape(0, 0, None, Status.UNSCREENED)
 NOT_SCREENED = UNTOUCHED._replace(closed=True)
@@ -64,6 +69,8 @@ class Counting:
         unopposed = shape.ruling is None and not (shape.includes and shape.excludes)
         name = "not_screened" if shape.is_not_screened else status.value
         project = {"pool": 1, name: 1, "agreed": settled and unopposed, "over": over}
+        if status is not Status.UNSCREENED:
+            project[shape.votes.name] = 1
         membership = {"pool": 1, "open": self._is_open(shape, status)}
         self._add(Family.PROJECT, TOTALS, project, amount)
         self._add(
@@ -82,6 +89,9 @@ class Counting:
         own = {verdict.value: 1, "open": self._is_open(shape, status)}
         if status in SETTLED:
             own[f"agreed_{status}" if status is verdict.outcome else "disagreed"] = 1
+        elif shape.includes + shape.excludes > 1:
+            # Agreement is blind only to the unsettled studies that its reader has not decided.
+            own[shape.votes.name] = 1
         self._add(Family.MEMBERSHIP, member_id, own, amount)
         reviewer = {"screened": 1, "open": self._is_open(shape, shape.stored)}
         self._add(Family.REVIEWER, member_id, reviewer, amount)

@@ -1,23 +1,22 @@
-"""The diagram's numbers, and the studies behind each, from one moment of the database."""
+"""The diagram's numbers, from one moment of the database."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from uuid import UUID
 
-from gleanery.core.errors import Code, Refusal
-from gleanery.core.prisma.boxes import Duplicates, Entry, Figure, Flow, Records, Studies
+from gleanery.core.prisma.boxes import Flow
 from gleanery.core.prisma.facts import End, Facts, Fate, Source, Step
 from gleanery.core.prisma.flow import flow_of
 from gleanery.models.duplicates import PairState, StudyPair
 from gleanery.models.projects import Member
 from gleanery.models.ranking import Prioritisation
 from gleanery.models.stages import ExclusionReason
-from gleanery.models.studies import Citation, Search, Study
+from gleanery.models.studies import Search
 from gleanery.services.investigations.lookup import investigations_in
-from gleanery.services.paging import Page, Paging
 from gleanery.services.prisma.choosing import Chain, chain_of
-from gleanery.services.prisma.fates import among, duplicates_sql, fates_sql, records_sql, rows_of
+from gleanery.services.prisma.fates import Way, among, fates_sql, in_project, rows_of
+from gleanery.services.prisma.totals import fates_counted
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.studies.lookup import published_searches
@@ -28,18 +27,6 @@ class Diagram:
     chain: Chain
     facts: Facts
     flow: Flow
-
-
-@dataclass(frozen=True, slots=True)
-class Listed:
-    """A study, or a record under the number that it was imported with."""
-
-    number: int
-    citation: Citation
-    search: str
-    merged_into: int | None
-    investigation: int | None
-    """The lowest number among its reports, if it has several."""
 
 
 def diagram_of(actor: Member) -> Diagram:
@@ -66,62 +53,12 @@ def diagram_in(project_id: UUID, database: str) -> Diagram:
         doubtful_pairs=pairs.count(),
         unmatched=not all(each.matched for each in searches),
     )
-    fates = fates_sql(chain, facts)
-    counts = rows_of(f"SELECT fate, count(*) FROM ({fates}) f GROUP BY 1", database)
     facts = replace(
         facts,
-        fates={Fate.of(code): count for code, count in sorted(counts)},
-        further_reports=_further_reports(project_id, fates, database),
+        fates=fates_counted(project_id, chain, facts, database),
+        further_reports=_further_reports(project_id, chain, facts, database),
     )
     return Diagram(chain, facts, flow_of(facts))
-
-
-def may_list(actor: Member, figure: Figure) -> bool:
-    """As in the study list, only an admin selects by status. To do so is to ask to see it."""
-    is_open = figure.of is not None and not getattr(figure.of, "tells_status", False)
-    return actor.is_admin or is_open
-
-
-def studies_behind(actor: Member, key: str, paging: Paging) -> tuple[Entry, Page[Listed]]:
-    """In order of their numbers."""
-    with snapshot() as database:
-        diagram = diagram_in(actor.project_id, database)
-        entry = next((each for each in diagram.flow.entries() if each.figure.key == key), None)
-        if entry is None or entry.figure.of is None:
-            detail = "The diagram has no such number now. Open the diagram again."
-            raise Refusal(Code.NOT_FOUND, detail)
-        if not may_list(actor, entry.figure):
-            detail = "Only the project's admins can list these: it shows how others decided."
-            raise Refusal(Code.FORBIDDEN, detail)
-        window = f"LIMIT {paging.page_size:d} OFFSET {paging.window.start:d}"
-        query = f"{_sql_of(diagram, entry.figure.of)} ORDER BY 2 {window}"
-        found = Study.objects.using(database).filter(
-            pk__in=[r[0] for r in rows_of(query, database)]
-        )
-        shown = "citation" if isinstance(entry.figure.of, Studies) else "imported"
-        found = found.select_related(shown, "search", "merged_into").defer("search__report")
-        reports = investigations_in(actor.project_id, database)
-        items = [
-            Listed(
-                each.number,
-                getattr(each, shown),
-                each.search.name,
-                each.merged_into.number if each.merged_into else None,
-                reports[each.number][0] if each.number in reports else None,
-            )
-            for each in found.order_by("number")
-        ]
-    return entry, Page(items, entry.figure.count, paging.page, paging.page_size)
-
-
-def _sql_of(diagram: Diagram, of: Records | Duplicates | Studies) -> str:
-    if isinstance(of, Records):
-        return records_sql(of.search_ids)
-    if isinstance(of, Duplicates):
-        return duplicates_sql(diagram.facts, of.arm)
-    codes = "', '".join(fate.code for fate in of.fates)
-    return f"""SELECT id, number FROM ({fates_sql(diagram.chain, diagram.facts)}) f
-        WHERE fate IN ('{codes}') AND number NOT {among(of.without)}"""
 
 
 def _sources(searches: list[Search]) -> Iterator[Source]:
@@ -150,11 +87,12 @@ def _steps(chain: Chain, database: str) -> Iterator[Step]:
         yield Step(stage.pk, stage.name, labels if by_reason else None, stage.pk in ranked)
 
 
-def _further_reports(project_id: UUID, fates: str, database: str) -> list[int]:
+def _further_reports(project_id: UUID, chain: Chain, facts: Facts, database: str) -> list[int]:
     reports = investigations_in(project_id, database)
     if not reports:
         return []
-    rows = rows_of(f"SELECT number, fate FROM ({fates}) f WHERE number {among(reports)}", database)
+    fates = fates_sql(chain, facts, Way(f"{in_project(facts)} AND t.number {among(reports)}"))
+    rows = rows_of(f"SELECT number, fate FROM ({fates}) f", database)
     included = sorted(number for number, code in rows if Fate.of(code).end is End.INCLUDED)
     first = {reports[number][0]: number for number in reversed(included)}
     return sorted(set(included) - set(first.values()))

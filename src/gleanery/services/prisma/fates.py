@@ -1,10 +1,10 @@
-"""SQL that gives each study its fate. The counts and the lists both read it, so they agree.
+"""SQL that gives each study its fate, for the lists and for what the tallies cannot count.
 
 It reads stored statuses, and is put together from integers and our own constants only.
 """
 
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from django.db import connections
 
@@ -14,10 +14,29 @@ from gleanery.services.prisma.choosing import Chain
 from gleanery.services.prisma.reasons import reported_reason
 
 
-def fates_sql(chain: Chain, facts: Facts) -> str:
-    """For the `id`, `number` and `fate` of every study. `Fate.of` reads the last."""
+class Way(NamedTuple):
+    """How an index leads to some studies, `t`, in the order of their numbers."""
+
+    condition: str
+    order: str = "t.id"
+    joined_to: str = ""
+
+
+def by_records(facts: Facts, arm: Arm) -> Way:
+    """To the studies that have a record in this arm."""
+    return Way(f"""t.id IN (SELECT coalesce(merged_into_id, id) FROM gleanery_study
+        WHERE search_id {among(facts.search_ids(arm))})""")
+
+
+def in_project(facts: Facts) -> str:
+    searches = among(each.search_ids[0] for each in facts.sources[:1])
+    return f"t.project_id = (SELECT project_id FROM gleanery_search WHERE id {searches})"
+
+
+def fates_sql(chain: Chain, facts: Facts, way: Way) -> str:
+    """For the studies' `place` in order, `number` and `fate`. `Fate.of` reads the last."""
     ends = "".join(
-        _ends_in(stage, place, by_reason=facts.steps[place].reasons is not None)
+        _ends_in(stage, place, by_reason=bool(facts.steps[place].reasons))
         for place, stage in enumerate(chain.stages)
     )
     end = f"CASE {ends} ELSE '{len(chain.stages)}:{End.INCLUDED}:0' END"
@@ -26,32 +45,33 @@ def fates_sql(chain: Chain, facts: Facts) -> str:
         f"AND e{n}.study_id = t.id"
         for n, stage in enumerate(chain.stages)
     )
-    databases, others = (among(facts.search_ids(arm)) for arm in Arm)
+    databases = among(facts.search_ids(Arm.DATABASES))
+    published = among(pk for arm in Arm for pk in facts.search_ids(arm))
+    # A `+` keeps the database from choosing that column's index over the way's.
     return f"""
-        SELECT t.id, t.number,
+        SELECT {way.order} AS place, t.number,
             CASE WHEN t.search_id {databases} OR {_has_merged(databases)}
                 THEN '{Arm.DATABASES}:' ELSE '{Arm.OTHER}:' END
             || {end if ends else f"'0:{End.UNSCREENED}:0'"} AS fate
-        FROM gleanery_study t {joins}
-        WHERE t.merged_into_id IS NULL AND (t.search_id {databases} OR t.search_id {others})
+        FROM {way.joined_to} gleanery_study t {joins}
+        WHERE {way.condition} AND t.merged_into_id IS NULL AND +t.search_id {published}
     """
 
 
-def records_sql(search_ids: Collection[int]) -> str:
-    return f"SELECT t.id, t.number FROM gleanery_study t WHERE t.search_id {among(search_ids)}"
-
-
 def duplicates_sql(facts: Facts, arm: Arm) -> str:
-    """The arm's records, without the one that each of its studies is counted by."""
+    """The numbers of the arm's records, without the one that each of its studies is counted by."""
     databases = among(facts.search_ids(Arm.DATABASES))
-    records = records_sql(facts.search_ids(arm))
+    records = "SELECT t.number FROM gleanery_study t WHERE"
     if arm is Arm.OTHER:
-        return f"{records} AND (t.merged_into_id IS NOT NULL OR {_has_merged(databases)})"
-    return f"""{records} AND t.merged_into_id IS NOT NULL AND (
+        return f"""{records} t.search_id {among(facts.search_ids(arm))}
+            AND (t.merged_into_id IS NOT NULL OR {_has_merged(databases)})"""
+    return f"""{records} {in_project(facts)} AND t.merged_into_id IS NOT NULL
+        AND +t.search_id {databases} AND (
         EXISTS (SELECT 1 FROM gleanery_study h
             WHERE h.id = t.merged_into_id AND h.search_id {databases})
         OR EXISTS (SELECT 1 FROM gleanery_study m
-            WHERE m.merged_into_id = t.merged_into_id AND m.id < t.id AND m.search_id {databases}))
+            WHERE m.merged_into_id = t.merged_into_id AND m.id < t.id
+            AND +m.search_id {databases}))
     """
 
 
@@ -68,7 +88,7 @@ def rows_of(query: str, database: str) -> list[tuple[Any, ...]]:
 
 def _has_merged(from_searches: str) -> str:
     return f"""EXISTS (SELECT 1 FROM gleanery_study m
-        WHERE m.merged_into_id = t.id AND m.search_id {from_searches})"""
+        WHERE m.merged_into_id = t.id AND +m.search_id {from_searches})"""
 
 
 def _ends_in(stage: Stage, place: int, *, by_reason: bool) -> str:
@@ -80,7 +100,7 @@ def _ends_in(stage: Stage, place: int, *, by_reason: bool) -> str:
         untouched = "FALSE" if stage.fed_by_id else f"t.id <= {stage.closed_through:d}"
         closed = f"coalesce({entry}.closed, {untouched})"
     return f"""
-        WHEN {entry}.id IN (SELECT entry_id FROM gleanery_setaside WHERE stage_id = {stage.pk:d})
+        WHEN EXISTS (SELECT 1 FROM gleanery_setaside WHERE entry_id = {entry}.id)
             THEN '{place}:{End.NOT_RETRIEVED}:0'
         WHEN {status} = '{End.EXCLUDED}' THEN '{place}:{End.EXCLUDED}:' || {reason}
         WHEN {status} = '{End.UNSCREENED}' AND {closed} THEN '{place}:{End.NOT_SCREENED}:0'

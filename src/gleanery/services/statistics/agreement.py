@@ -11,12 +11,15 @@ from gleanery.core.agreement.coefficients import (
     percent_agreement,
 )
 from gleanery.core.screening.rule import Status, Verdict
+from gleanery.core.statistics.counting import TOTALS, Family
+from gleanery.core.statistics.votes import Votes, studies_by_votes
 from gleanery.models.projects import Member
+from gleanery.models.stages import Stage
 from gleanery.services.paging import Page, Paging, page_of
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.aligning import standing_decisions
 from gleanery.services.stages.lookup import screening_stage_of
-from gleanery.services.statistics.reading import sees_team
+from gleanery.services.statistics.reading import current_sheet, sees_team
 from gleanery.services.statistics.source import Source
 
 
@@ -47,9 +50,12 @@ class Agreement:
 
 
 def agreement_in(
-    actor: Member, stage_id: int, paging: Paging, *, reveal: bool = False
+    actor: Member, stage_id: int, paging: Paging | None, *, reveal: bool = False
 ) -> Agreement:
-    """An open tie counts for every reader, since it tells no more than the total of conflicts."""
+    """An open tie counts for every reader, since it tells no more than the total of conflicts.
+
+    Only the pairs read the decisions. Without `paging` they are left out.
+    """
     stage = screening_stage_of(actor, stage_id)
     is_blind = not (actor.is_admin and reveal)
     only_oversees = actor.is_admin and not standing_decisions(stage).filter(member=actor).exists()
@@ -57,15 +63,15 @@ def agreement_in(
         source = Source(actor.project_id, database)
         rule = source.stages.get(stage.pk, stage).rule
         votes, to_decide, left_out, leaning = Counter[tuple[int, int]](), False, 0, 0
-        for i, e, held, ruling, own, amount in _votes(source, stage.pk, actor):
-            status = rule.status(i, e, held=bool(held))
-            if is_blind and not (own or ruling) and status in rule.open_statuses:
+        for each, amount, others in _votes(stage, actor, database):
+            status = each.status(rule)
+            if is_blind and others and not each.is_ruled and status in rule.open_statuses:
                 to_decide = True
                 if status is Status.PARTIAL:
-                    left_out += amount
-                    continue
-                leaning += amount if i != e else 0
-            votes[i, e] += amount
+                    left_out, amount = left_out + others, amount - others
+                elif each.includes != each.excludes:
+                    leaning += others
+            votes += Counter({(each.includes, each.excludes): amount})
         if leaning:
             return Agreement(votes.total(), left_out, blinded_by=leaning)
         own_only = to_decide and not only_oversees
@@ -75,7 +81,7 @@ def agreement_in(
             which = f"(v.i + v.e >= {rule.min_decisions:d} AND v.held = 0 OR v.ruling IS NOT NULL)"
         else:
             which = "TRUE"
-        pairs = _pairs(source, stage.pk, paging, which) if sees_team(actor) else None
+        pairs = _pairs(source, stage.pk, paging, which) if paging and sees_team(actor) else None
     unanimous = sum(amount for (i, e), amount in votes.items() if not (i and e))
     return Agreement(
         votes.total(),
@@ -87,14 +93,13 @@ def agreement_in(
     )
 
 
-def _votes(source: Source, stage_id: int, actor: Member) -> list[tuple[int, ...]]:
-    return source.rows(f"""
-        SELECT v.i, v.e, v.held, v.ruling IS NOT NULL, d.id IS NOT NULL, count(*)
-        FROM ({source.votes(stage_id)}) v LEFT JOIN gleanery_decision d
-            ON d.entry_id = v.entry_id AND d.member_id = {actor.pk:d}
-            AND {source.stands(stage_id, "d")}
-        WHERE v.i + v.e > 1 GROUP BY 1, 2, 3, 4, 5
-    """)
+def _votes(stage: Stage, actor: Member, database: str) -> list[tuple[Votes, int, int]]:
+    """With their studies and, if those are unsettled, how many the actor has not decided."""
+    families = [Family.PROJECT, Family.MEMBERSHIP]
+    sheet, _ = current_sheet(stage.project_id, stage.pk, families, [actor.pk], database)
+    everyone = studies_by_votes(sheet.get((Family.PROJECT, TOTALS), {}))
+    own = studies_by_votes(sheet.get((Family.MEMBERSHIP, actor.pk), {}))
+    return [(each, n, n - own[each]) for each, n in everyone.items() if each.decisions > 1]
 
 
 def _pairs(source: Source, stage_id: int, paging: Paging, which: str) -> Page[Pair]:

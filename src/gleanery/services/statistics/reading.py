@@ -6,9 +6,10 @@ from enum import StrEnum
 from uuid import UUID
 
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.statistics.counting import TOTALS, Family, Sheet, keys_of
+from gleanery.core.statistics.counting import TOTALS, Counts, Family, Sheet, keys_of
 from gleanery.core.statistics.figures import MembershipFigures, ReviewerFigures, StageFigures
 from gleanery.models.projects import Member
+from gleanery.models.stages import Stage
 from gleanery.services.paging import Page, Paging, page_of
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.lookup import no_such_stage, screening_stage_of, screening_stages
@@ -33,22 +34,37 @@ class ScopeFigures:
 
 
 def current_sheet(
-    project_id: UUID, stage_id: int, families: Collection[Family], member_ids: Sequence[int]
+    project_id: UUID,
+    stage_id: int,
+    families: Collection[Family],
+    member_ids: Sequence[int],
+    database: str = "default",
 ) -> tuple[Sheet, Origin]:
     """Of one moment: from one statement if every tally needed is fresh, or else from a snapshot."""
-    tallies = tallies_of(stage_id, member_ids).filter(stage__project_id=project_id, fresh=True)
+    tallies = tallies_of(stage_id, member_ids).using(database)
+    tallies = tallies.filter(stage__project_id=project_id, fresh=True)
     sheet = {
         (Family(family), member_id): counts
         for family, member_id, counts in tallies.values_list("family", "member_id", "counts")
     }
     if all(key in sheet for key in keys_of(families, member_ids)):
         return sheet, Origin.TALLY
-    with snapshot() as database:
-        source = Source(project_id, database)
+    with snapshot() as moment:
+        source = Source(project_id, moment)
         if stage_id not in source.stages or not source.stages[stage_id].is_screening:
             raise no_such_stage("screening")
         only = None if len(member_ids) > 1 else next(iter(member_ids), TOTALS)
         return source.sheet(stage_id, only), Origin.SOURCE
+
+
+def stage_counts(stage: Stage, database: str = "default") -> Counts:
+    """Within a transaction, call it before changing anything."""
+    sheet, _ = current_sheet(stage.project_id, stage.pk, [Family.PROJECT], [], database)
+    return sheet.get((Family.PROJECT, TOTALS), {})
+
+
+def stage_figures(stage: Stage, database: str = "default") -> StageFigures:
+    return StageFigures.of({(Family.PROJECT, TOTALS): stage_counts(stage, database)})
 
 
 def family_figures(

@@ -15,7 +15,7 @@ from gleanery.core.prisma.layout import lay_out
 from gleanery.core.roles import Right
 from gleanery.models.projects import Member
 from gleanery.services.access import require
-from gleanery.services.prisma import choosing, counting, files, reasons
+from gleanery.services.prisma import choosing, counting, files, listing, reasons
 from gleanery.services.prisma.methods import methods_of
 from gleanery.services.stages.lookup import reconciles
 from gleanery.web.forms import form_for, refusals_shown_on
@@ -56,7 +56,7 @@ def diagram(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 
 def _link(actor: Member, figure: Figure) -> str:
-    if not (figure.count and counting.may_list(actor, figure)):
+    if not (figure.count and listing.may_list(actor, figure)):
         return ""
     if figure.of is None:
         return reverse("duplicates", args=[actor.project_id])
@@ -71,7 +71,7 @@ def diagram_file(request: HttpRequest, project_id: UUID, ending: str) -> Streami
 @require_safe
 def counted(request: HttpRequest, project_id: UUID, key: str) -> HttpResponse:
     actor = acting(request, project_id)
-    entry, page = counting.studies_behind(actor, key, paging_of(request))
+    entry, page = listing.studies_behind(actor, key, paging_of(request))
     return project_page(request, actor, "prisma/counted.html", entry=entry, page=page)
 
 
