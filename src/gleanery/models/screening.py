@@ -54,7 +54,14 @@ class Decision(Judgement):
             *_SOUND,
             models.UniqueConstraint(fields=["entry", "member"], name="decided_once"),
         ]
-        indexes = [models.Index(fields=["member", "stage", "decided_at"], name="decision_history")]
+        indexes = [
+            models.Index(fields=["member", "stage", "decided_at"], name="decision_history"),
+            models.Index(
+                fields=["stage", "entry"],
+                condition=models.Q(imported=True),
+                name="decision_imported",
+            ),
+        ]
 
 
 class Ruling(Judgement):
@@ -63,6 +70,13 @@ class Ruling(Judgement):
 
     class Meta:
         constraints = _SOUND
+        indexes = [
+            models.Index(
+                fields=["member", "entry"],
+                condition=models.Q(imported=True),
+                name="ruling_imported",
+            )
+        ]
 
 
 class Withdrawal(models.Model):

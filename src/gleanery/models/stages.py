@@ -180,6 +180,7 @@ class PoolEntry(models.Model):
                 condition=models.Q(named_for__gt=""),
                 name="entry_named",
             ),
+            models.Index(fields=["stage"], condition=models.Q(closed=True), name="entry_closed"),
         ]
 
     @property

@@ -148,6 +148,11 @@ class Study(models.Model):
                 condition=models.Q(merged_into__isnull=False),
                 name="study_merged_by_search",
             ),
+            models.Index(
+                fields=["project", "number"],
+                condition=models.Q(merged_into__isnull=False),
+                name="study_merged_in_order",
+            ),
         ]
 
 

@@ -1,3 +1,4 @@
+from itertools import cycle
 from uuid import uuid4
 
 import pytest
@@ -17,6 +18,7 @@ from gleanery.services.statistics.progress import progress_in
 from gleanery.services.stopping import closing
 from gleanery.services.stopping.assessing import assess
 from gleanery.services.stopping.closing import close_stage, reopen_stage
+from gleanery.services.stopping.histories import reading_of
 from gleanery.services.studies.browsing import list_studies
 from gleanery.services.studies.selection import Selection
 from tests.cast import ApiClient
@@ -153,18 +155,30 @@ def test_imported_final_verdicts_are_learnt_from_and_found_but_are_no_sample(cas
     assert sorted(screen(cast.reviewer, stage, 4)) == [30, 40, 50, 60]
 
 
-def test_closing_tests_outside_the_lock_unless_a_decision_comes_between(cast, stage, monkeypatch):
-    def overtaken(*arguments):
-        assessment = assess(*arguments)
-        vote(stage, 3, (cast.reviewer, EXCLUDE))
-        return assessment
+def overtake(monkeypatch, change):
+    """Makes the change after each reading, before closing takes the lock. Returns the readings."""
+    readings = []
 
-    with monkeypatch.context() as patch:
-        patch.delattr(closing, "assessment_of")
-        assert close(cast.owner, stage).not_screened == 4
-    reopen_stage(cast.owner, stage.pk)
-    monkeypatch.setattr(closing, "assess", overtaken)
-    assert close(cast.owner, stage).not_screened == 3
+    def overtaken(*arguments):
+        readings.append(reading_of(*arguments))
+        change()
+        return readings[-1]
+
+    monkeypatch.setattr(closing, "reading_of", overtaken)
+    return readings
+
+
+def test_closing_catches_up_on_a_decision_without_reading_again(cast, stage, monkeypatch):
+    readings = overtake(monkeypatch, lambda: vote(stage, 3, (cast.reviewer, EXCLUDE)))
+    assert (close(cast.owner, stage).not_screened, len(readings)) == (3, 1)
+
+
+def test_closing_gives_up_rather_than_read_under_the_lock(cast, stage, monkeypatch):
+    switches = cycle([True, False])
+    overtake(monkeypatch, lambda: prioritise(cast.owner, stage.pk, enabled=next(switches)))
+    with refused(Code.IN_USE):
+        close(cast.owner, stage)
+    assert not stage.closures.exists()
 
 
 def test_exports_name_the_rest_as_not_screened(cast, stage):

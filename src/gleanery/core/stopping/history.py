@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from gleanery.core.errors import Code, Refusal
@@ -75,14 +76,15 @@ class History:
 
     @cached_property
     def _counts(self) -> Counter[Status]:
-        return Counter(step.status for step in self.steps)
+        return Counter(map(attrgetter("status"), self.steps))
 
     def curve(self) -> list[Point]:
         """Exact at each point: the start, the end, and the includes, thinned out if many."""
-        places = [n for n, step in enumerate(self.steps, 1) if step.status is Status.INCLUDED]
-        points = [Point(place, found) for found, place in enumerate(places, 1)]
-        thinned = points[:: -(len(points) // _CURVE_POINTS + 1)][::-1]
-        return list(dict.fromkeys([Point(0, 0), *thinned, Point(len(self.steps), len(points))]))
+        included = Status.INCLUDED
+        places = [n for n, step in enumerate(self.steps, 1) if step.status is included]
+        shown = range(len(places), 0, -(len(places) // _CURVE_POINTS + 1))[::-1]
+        points = [Point(places[found - 1], found) for found in shown]
+        return list(dict.fromkeys([Point(0, 0), *points, Point(len(self.steps), len(places))]))
 
 
 @dataclass(frozen=True, slots=True)

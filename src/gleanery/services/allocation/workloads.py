@@ -1,10 +1,10 @@
 """Each member's allocation and their progress against it, and whether together they suffice."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from django.db.models import Count
+from django.db.models import Count, Q, QuerySet
 
 from gleanery.core.allocation.coverage import Coverage, Group, coverage_of
 from gleanery.core.allocation.ranges import as_ranges
@@ -15,11 +15,10 @@ from gleanery.core.screening.rule import Status, Tiebreak
 from gleanery.core.statistics.counting import Family
 from gleanery.core.statistics.figures import workload_of
 from gleanery.models.projects import Member
-from gleanery.models.stages import Stage, earmark_of, takers_in
+from gleanery.models.stages import PoolEntry, Stage, earmark_of, takers_in
 from gleanery.services.access import require
 from gleanery.services.allocation.editing import allocatable, named_set
 from gleanery.services.stages.lookup import stage_of
-from gleanery.services.stages.pools import not_screened_in
 from gleanery.services.statistics.reading import current_sheet
 from gleanery.services.statistics.source import Source
 
@@ -72,7 +71,9 @@ def allocation_of(actor: Member, stage_id: int) -> StageAllocation:
     if not stage.fence_id:
         breaks_ties = stage.is_screening and stage.tiebreak == Tiebreak.REVIEWER
         required = stage.wanted(Status.UNSCREENED, 0)
-        coverage = coverage_of(_groups(stage), workloads, required, breaks_ties=breaks_ties)
+        in_queue = workloads[actor.pk].in_queue
+        groups = _waiting(stage, in_queue) if stage.is_screening else _groups(stage)
+        coverage = coverage_of(groups, workloads, required, breaks_ties=breaks_ties)
     rows = [MemberWorkload(each, workloads[each.pk]) for each in members]
     return StageAllocation(stage, rows, coverage)
 
@@ -117,17 +118,35 @@ def _annotation_workloads(stage: Stage, member_ids: Sequence[int]) -> dict[int, 
     return {pk: Workload.of(totals, each, each["taken"]) for pk, each in own.items()}
 
 
-def _groups(stage: Stage) -> list[Group]:
-    columns = ("status", "taken_by", "pilot_round", "piloting", "named_for")
+def _waiting(stage: Stage, in_queue: int) -> list[Group]:
+    """Of a screening stage, whose settled and untouched studies need not be read."""
     groups = []
-    entries = stage.entries.filter(in_pool=True).exclude(closed=True, status=Status.UNSCREENED)
-    for status, taken_by, *marks, count in entries.values_list(*columns).annotate(Count("pk")):
-        takers, mark = frozenset(takers_in(taken_by)), earmark_of(*marks)
-        needs = stage.wanted(Status(status), len(takers))
-        if stage.is_screening and mark.holds(takers):
-            # Whether its decisions agree is nobody's to know yet.
-            needs = min(needs, stage.min_decisions - len(takers))
-        groups.append(Group(count, takers, mark, needs))
-    pool = Source(stage.project_id).pool_size(stage.pk) - not_screened_in(stage).count()
+    begun = stage.entries.filter(wanted__gt=0, taken_by__gt="").values_list("taken_by")
+    for taken_by, count in begun.annotate(Count("*")):
+        takers = frozenset(takers_in(taken_by))
+        groups.append(Group(count, takers, UNMARKED, stage.wanted(Status.PARTIAL, len(takers))))
+    untouched = max(in_queue - sum(each.studies for each in groups), 0)
+    groups.append(Group(untouched, frozenset(), UNMARKED, stage.min_decisions))
+    for marked in (Q(piloting=True), Q(piloting=False, named_for__gt="")):
+        for group in _alike(stage, stage.entries.filter(marked)):
+            if group.earmark.holds(group.takers):
+                # Whether its decisions agree is nobody's to know yet.
+                needs = min(group.needs, stage.min_decisions - len(group.takers))
+                groups.append(replace(group, needs=needs))
+    return groups
+
+
+def _groups(stage: Stage) -> list[Group]:
+    """Of an annotation stage."""
+    groups = list(_alike(stage, stage.entries.all()))
+    pool = Source(stage.project_id).pool_size(stage.pk)
     undealt = max(pool - sum(each.studies for each in groups), 0)
-    return [*groups, Group(undealt, frozenset(), UNMARKED, stage.wanted(Status.UNSCREENED, 0))]
+    return [*groups, Group(undealt, frozenset(), UNMARKED, stage.annotations_wanted)]
+
+
+def _alike(stage: Stage, entries: QuerySet[PoolEntry]) -> Iterator[Group]:
+    columns = ("status", "taken_by", "pilot_round", "piloting", "named_for")
+    entries = entries.filter(in_pool=True).exclude(closed=True, status=Status.UNSCREENED)
+    for status, taken_by, *marks, count in entries.values_list(*columns).annotate(Count("pk")):
+        takers = frozenset(takers_in(taken_by))
+        yield Group(count, takers, earmark_of(*marks), stage.wanted(Status(status), len(takers)))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from gleanery.core import limits
@@ -17,10 +17,10 @@ from gleanery.models.projects import Member
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.services.access import changing, require
 from gleanery.services.events import Operation, already_done, record
+from gleanery.services.pilots.drawing import draw
 from gleanery.services.stages.earmarking import earmark, pool_studies
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.stages.lookup import require_open, stage_of
-from gleanery.services.stages.pools import pool_of
 
 
 def pilot_of(actor: Member, stage_id: int, round_number: int) -> Pilot:
@@ -55,8 +55,8 @@ def start_pilot(
     if not 1 <= (len(numbers) or size or 0) <= limits.PILOT_STUDIES:
         detail = f"A round has between 1 and {limits.PILOT_STUDIES} studies."
         raise Refusal(Code.INVALID_INPUT, detail, field="studies" if numbers else "size")
-    # Drawing reads the whole pool, so it is done before the lock is taken.
-    numbers = _draw(stage, size) if size else numbers
+    # Drawing may read the whole pool, so it is done before the lock is taken.
+    numbers = draw(stage, size) if size else numbers
     with changing(actor, Right.MANAGE):
         stage = stage_of(actor, stage_id)
         if already_done(actor, operation):
@@ -86,12 +86,6 @@ def end_pilot(actor: Member, stage_id: int, round_number: int) -> Pilot:
             earmark(stage, study_ids, lambda old: replace(old, piloting=False))
             record(actor, "pilot.ended", {"round": pilot.round}, stage_id=stage.pk)
     return pilot
-
-
-def _draw(stage: Stage, size: int) -> list[int]:
-    begun = stage.entries.filter(~Q(taken_by="") | Q(pilot_round__gt=0) | Q(ruling__isnull=False))
-    untouched = pool_of(stage).exclude(pk__in=begun.values("study"))
-    return list(untouched.order_by("?").values_list("number", flat=True)[:size])
 
 
 def _require_may_start(stage: Stage, size: int | None, numbers: Sequence[int]) -> None:

@@ -1,25 +1,26 @@
 """Gathering what was really done, for the methods paragraph."""
 
 from collections import Counter
+from datetime import datetime
 from importlib.metadata import version
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from gleanery.core.prisma.conduct import Conduct, Stop
 from gleanery.core.prisma.methods import Draft, draft_of
 from gleanery.core.roles import Role
 from gleanery.core.screening.rule import SETTLED
+from gleanery.core.statistics.votes import studies_by_votes
 from gleanery.models.duplicates import PairState, StudyPair
 from gleanery.models.events import Event
 from gleanery.models.projects import Member
-from gleanery.models.screening import Decision, Ruling
+from gleanery.models.screening import Ruling
 from gleanery.models.stages import Stage
-from gleanery.services.paging import Paging
 from gleanery.services.prisma.counting import diagram_in
-from gleanery.services.prisma.fates import rows_of
 from gleanery.services.snapshots import snapshot
 from gleanery.services.statistics.agreement import agreement_in
+from gleanery.services.statistics.reading import stage_counts
 
 _ADMINS = (Role.OWNER, Role.ADMIN)
 _RULE = ("min_decisions", "min_agreement", "tiebreak")
@@ -30,9 +31,8 @@ def methods_of(actor: Member) -> Draft:
     with snapshot() as database:
         diagram = diagram_in(actor.project_id, database)
         judged = StudyPair.objects.using(database).filter(
-            project_id=actor.project_id,
+            judged_by__in=actor.project.members.using(database),
             state__in=(PairState.MERGED, PairState.DISTINCT),
-            judged_by__isnull=False,
         )
         return draft_of(
             diagram.facts,
@@ -43,35 +43,32 @@ def methods_of(actor: Member) -> Draft:
 
 
 def _conduct(actor: Member, stage: Stage, database: str) -> Conduct:
-    settled = Q(entry__stage=stage, entry__in_pool=True, entry__status__in=SETTLED)
-    decisions = Decision.objects.using(database).filter(settled)
-    made = list(decisions.values_list("member", "imported").annotate(Count("pk")))
-    rulings = Ruling.objects.using(database).filter(settled)
-    ruled = Counter(dict(rulings.values_list("imported").annotate(Count("pk"))))
-    deciders = {member_id for member_id, _, _ in made}
-    privileged = Member.objects.using(database).filter(
-        Q(role__in=_ADMINS) | Q(past_role__in=_ADMINS) | Q(reconciles=stage), pk__in=deciders
-    )
+    by_decisions, ruled = Counter[int](), 0
+    for votes, studies in studies_by_votes(stage_counts(stage, database)).items():
+        if votes.is_settled(stage.rule):
+            by_decisions[votes.decisions] += studies
+            ruled += studies * votes.is_ruled
+    members = Member.objects.using(database).filter(project_id=stage.project_id)
+    settled = stage.entries.filter(pk=OuterRef("entry"), in_pool=True, status__in=SETTLED)
+    decisions = stage.decisions.using(database).filter(Exists(settled))
+    deciders = members.filter(Exists(decisions.filter(member=OuterRef("pk"))))
+    privileged = Q(role__in=_ADMINS) | Q(past_role__in=_ADMINS) | Q(reconciles=stage)
+    rulings = Ruling.objects.using(database).filter(Exists(settled), member__in=members)
+    imported_rulings = rulings.filter(imported=True).count()
+    began = _began(stage, members, database)
     events = Event.objects.using(database).filter(project_id=stage.project_id, stage=stage)
-    # Events too, since a correction moves a decision's own time forward.
-    deciding = events.filter(kind__in=("decision.made", "decision.imported"), removed_study="")
-    starts = (
-        deciding.aggregate(at=Min("at")),
-        stage.decisions.using(database).aggregate(at=Min("decided_at")),
-    )
-    began = min((each["at"] for each in starts if each["at"]), default=timezone.now())
     changes = events.filter(kind="stage.changed", at__gt=began).values_list("data", flat=True)
     spells = stage.prioritisations.using(database).filter(rankings__gt=0)
-    agreement = agreement_in(actor, stage.pk, Paging(page_size=1))
+    agreement = agreement_in(actor, stage.pk, None)
     return Conduct(
         stage.rule,
-        by_decisions=_by_decisions(stage, database),
-        reviewers=len(deciders),
-        rulings=ruled[False],
-        imported_decisions=sum(count for _, imported, count in made if imported),
-        imported_rulings=ruled[True],
+        by_decisions=by_decisions,
+        reviewers=deciders.count(),
+        rulings=ruled - imported_rulings,
+        imported_decisions=decisions.filter(imported=True).count(),
+        imported_rulings=imported_rulings,
         rule_changed=any(name in each["after"] for each in changes for name in _RULE),
-        could_see_others=privileged.exists(),
+        could_see_others=deciders.filter(privileged).exists(),
         pilots=_pilots(stage, database),
         compared=agreement.studies,
         percent=None if agreement.left_out else agreement.percent,
@@ -82,14 +79,15 @@ def _conduct(actor: Member, stage: Stage, database: str) -> Conduct:
     )
 
 
-def _by_decisions(stage: Stage, database: str) -> dict[int, int]:
-    query = f"""
-        SELECT (SELECT count(*) FROM gleanery_decision d WHERE d.entry_id = p.id), count(*)
-        FROM gleanery_poolentry p
-        WHERE p.stage_id = {stage.pk:d} AND p.in_pool AND p.status IN ('included', 'excluded')
-        GROUP BY 1
-    """
-    return {row[0]: row[1] for row in rows_of(query, database)}
+def _began(stage: Stage, members: QuerySet[Member], database: str) -> datetime:
+    """When the first decision was made. Events too, since a correction moves its time forward."""
+    own = stage.decisions.filter(member=OuterRef("pk")).order_by("decided_at")
+    firsts = members.values_list(Subquery(own.values("decided_at")[:1]), flat=True)
+    deciding = Event.objects.using(database).filter(
+        stage=stage, kind__in=("decision.made", "decision.imported"), removed_study=""
+    )
+    moments = [*firsts, deciding.order_by("at").values_list("at", flat=True).first()]
+    return min(filter(None, moments), default=timezone.now())
 
 
 def _pilots(stage: Stage, database: str) -> list[int]:

@@ -15,8 +15,9 @@ from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.services.stages.aligning import BATCH, catch_up
 from gleanery.services.stages.owed import restate_owed
-from gleanery.services.stages.pools import new_entry, pool_of, restate
+from gleanery.services.stages.pools import is_in_pool, new_entry, restate
 from gleanery.services.statistics.tallies import add_to_tallies
+from gleanery.services.studies.lookup import studies_in
 
 _STORE = """
     UPDATE gleanery_poolentry
@@ -28,7 +29,7 @@ def pool_studies(stage: Stage, numbers: Sequence[int]) -> dict[int, int]:
     """The id of each of these studies that is in the pool, by number. Each now has an entry."""
     found: dict[int, int] = {}
     for batch in _batches(numbers):
-        studies = pool_of(stage).filter(number__in=batch)
+        studies = studies_in(stage.project_id).filter(is_in_pool(stage), number__in=batch)
         found |= dict(studies.values_list("number", "pk"))
         lacking = studies.exclude(Exists(stage.entries.filter(study=OuterRef("pk"))))
         PoolEntry.objects.bulk_create(
