@@ -2736,6 +2736,14 @@ class Migration(migrations.Migration):
             model_name="reservation",
             constraint=models.UniqueConstraint(fields=("entry", "member"), name="reserved_once"),
         ),
+        migrations.AddIndex(
+            model_name="ruling",
+            index=models.Index(
+                condition=models.Q(("imported", True)),
+                fields=["member", "entry"],
+                name="ruling_imported",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="ruling",
             constraint=models.CheckConstraint(
@@ -2764,6 +2772,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("merged_into__isnull", False)),
                 fields=["search", "merged_into"],
                 name="study_merged_by_search",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="study",
+            index=models.Index(
+                condition=models.Q(("merged_into__isnull", False)),
+                fields=["project", "number"],
+                name="study_merged_in_order",
             ),
         ),
         migrations.AddConstraint(
@@ -2888,6 +2904,12 @@ class Migration(migrations.Migration):
                 name="entry_named",
             ),
         ),
+        migrations.AddIndex(
+            model_name="poolentry",
+            index=models.Index(
+                condition=models.Q(("closed", True)), fields=["stage"], name="entry_closed"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="poolentry",
             constraint=models.CheckConstraint(
@@ -2955,6 +2977,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="decision",
             index=models.Index(fields=["member", "stage", "decided_at"], name="decision_history"),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(
+                condition=models.Q(("imported", True)),
+                fields=["stage", "entry"],
+                name="decision_imported",
+            ),
         ),
         migrations.AddConstraint(
             model_name="decision",

@@ -11,6 +11,7 @@ from gleanery.core.citations.writing import ris_text
 from gleanery.core.errors import Refusal
 from gleanery.core.prisma.boxes import Cell
 from gleanery.core.screening.rule import Preset, Status, Verdict
+from gleanery.core.statistics.votes import studies_by_votes
 from gleanery.models.investigations import Companion
 from gleanery.models.prisma import ChosenReason
 from gleanery.models.screening import Decision, Ruling
@@ -24,13 +25,17 @@ from gleanery.services.investigations.linking import link_reports, unlink_report
 from gleanery.services.paging import Paging
 from gleanery.services.prisma.choosing import Options, choose
 from gleanery.services.prisma.counting import diagram_of
+from gleanery.services.prisma.listing import studies_behind
 from gleanery.services.prisma.reasons import choose_reason, unclear_reasons
 from gleanery.services.screening.decisions import decide, own_decision
 from gleanery.services.screening.judgements import Choice
 from gleanery.services.screening.rulings import conflicts, rule
+from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.pools import not_screened_in, pool_of
 from gleanery.services.stages.settings import ReasonSetting
+from gleanery.services.statistics.reading import stage_counts
 from gleanery.services.stopping.closing import reopen_stage
+from gleanery.services.stopping.histories import caught_up, history_of, reading_of
 from gleanery.services.studies.lookup import study_of
 from gleanery.services.studies.removing import preview_removal, remove_search
 from tests.duplicates import paper
@@ -39,14 +44,14 @@ from tests.reviews import INCLUDE, run_jobs, screening_stage, upload
 
 
 class Review:
-    def __init__(self, cast, chance):
+    def __init__(self, cast, chance, more_by_other_methods):
         self.owner, self.chance, self.members = cast.owner, chance, [cast.reviewer, cast.second]
         shared = {"reasons": list(map(ReasonSetting, "AB")), "reconciler_ids": [self.owner.pk]}
         first = screening_stage(self.owner, Preset.DUAL_RECONCILED, **shared)
         last = screening_stage(self.owner, Preset.SINGLE, name="Last", fed_by_id=first.pk, **shared)
         self.ids = [first.pk, last.pk]
         choose(self.owner, Options(early_reasons=True))
-        for kind in SourceKind:
+        for kind in [*SourceKind, *[SourceKind.OTHER] * more_by_other_methods]:
             self.add_search(kind)
 
     def stage(self):
@@ -139,6 +144,19 @@ class Review:
         }
         for key in figures if with_lists else ():
             assert numbers_behind(self.owner, key) == sorted(expected[key]), key
+            second = studies_behind(self.owner, key, Paging(2, 3))[1].items
+            assert [each.number for each in second] == sorted(expected[key])[3:6], key
+        for stage in Stage.objects.all():
+            assert_votes_are_true(stage)
+
+
+def assert_votes_are_true(stage):
+    votes = Counter()
+    for entry in stage.entries.filter(in_pool=True).exclude(taken_by="", ruling=None):
+        verdicts = [each.verdict for each in entry.decisions.all()]
+        said = (verdicts.count("include"), verdicts.count("exclude"))
+        votes[*said, entry.is_held, hasattr(entry, "ruling")] += 1
+    assert studies_by_votes(stage_counts(stage)) == votes
 
 
 def assert_adds_up(flow):
@@ -251,9 +269,15 @@ STEPS = {
 @pytest.mark.parametrize("seed", range(3))
 def test_the_boxes_add_up_and_equal_a_recount_and_their_lists(cast, seed):
     chance = random.Random(seed)
-    review = Review(cast, chance)
+    review = Review(cast, chance, more_by_other_methods=seed)
     for done, step in enumerate(chance.choices(list(STEPS), list(STEPS.values()), k=60), 1):
+        with snapshot() as database:
+            readings = {stage.pk: reading_of(stage, database) for stage in Stage.objects.all()}
         with suppress(Refusal):
             step(review)
+        for stage in Stage.objects.all():
+            may_give_up = stage.fed_by_id or step not in (Review.decide, Review.rule)
+            caught = caught_up(stage, readings[stage.pk])
+            assert caught == history_of(stage, "default") or (may_give_up and caught is None)
         if done % 2 == 0:
             review.assert_true(with_lists=done % 20 == 0)

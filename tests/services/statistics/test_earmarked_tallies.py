@@ -7,17 +7,20 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from gleanery.core.allocation.coverage import Group, coverage_of
 from gleanery.core.allocation.terms import Kind, Terms
 from gleanery.core.errors import Refusal
+from gleanery.core.screening.rule import Status
 from gleanery.core.statistics.counting import Family
 from gleanery.models.stages import Stage
 from gleanery.models.statistics import Tally
 from gleanery.services.allocation.editing import allocate, choose_workers
+from gleanery.services.allocation.workloads import allocation_of
 from gleanery.services.pilots.rounds import end_pilot, start_pilot
 from gleanery.services.screening.decisions import decide
 from gleanery.services.screening.serving import next_studies, release_studies
 from gleanery.services.stages import aligning
-from gleanery.services.stages.pools import pool_of
+from gleanery.services.stages.pools import new_entry, pool_of
 from gleanery.services.statistics.administering import audit_now, switch_family
 from gleanery.services.statistics.progress import progress_in
 from gleanery.services.statistics.reading import Origin
@@ -100,7 +103,25 @@ class AllocatedReview(test_tallies.Review):
         numbers = pool_of(stage).values_list("number", flat=True)
         assert sorted(numbers) == sorted(self.record.pool(stage))
         self.ask_for_studies()
+        if not stage.fence_id:
+            assert_coverage_is_true(self.owner, stage)
         return assert_served(self.owner, self.record)
+
+
+def assert_coverage_is_true(admin, stage):
+    """Against a group for each study of the pool."""
+    entries, groups = {each.study_id: each for each in stage.entries.all()}, []
+    for study in pool_of(stage):
+        entry = entries.get(study.pk) or new_entry(stage, study.pk)
+        needs = stage.wanted(Status(entry.status), len(entry.takers))
+        if entry.is_held:
+            needs = min(needs, stage.min_decisions - len(entry.takers))
+        groups.append(Group(1, frozenset(entry.takers), entry.earmark, needs))
+    found = allocation_of(admin, stage.pk)
+    workloads = {each.member.pk: each.workload for each in found.members}
+    breaks_ties = stage.tiebreak == "reviewer"
+    expected = coverage_of(groups, workloads, stage.min_decisions, breaks_ties=breaks_ties)
+    assert found.coverage == expected
 
 
 STEPS = {step.__name__: weight for step, weight in test_tallies.STEPS.items()}

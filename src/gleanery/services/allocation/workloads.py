@@ -122,13 +122,15 @@ def _waiting(stage: Stage, in_queue: int) -> list[Group]:
     """Of a screening stage, whose settled and untouched studies need not be read."""
     groups = []
     begun = stage.entries.filter(wanted__gt=0, taken_by__gt="").values_list("taken_by")
-    for taken_by, count in begun.annotate(Count("*")):
+    for taken_by, count in begun.annotate(studies=Count("*")):
         takers = frozenset(takers_in(taken_by))
         groups.append(Group(count, takers, UNMARKED, stage.wanted(Status.PARTIAL, len(takers))))
     untouched = max(in_queue - sum(each.studies for each in groups), 0)
     groups.append(Group(untouched, frozenset(), UNMARKED, stage.min_decisions))
     for marked in (Q(piloting=True), Q(piloting=False, named_for__gt="")):
-        for group in _alike(stage, stage.entries.filter(marked)):
+        # On its own, each condition is sure to be read from its partial index.
+        entries = PoolEntry.objects.filter(pk__in=stage.entries.filter(marked).values("pk"))
+        for group in _alike(stage, entries):
             if group.earmark.holds(group.takers):
                 # Whether its decisions agree is nobody's to know yet.
                 needs = min(group.needs, stage.min_decisions - len(group.takers))

@@ -4,8 +4,9 @@ import random
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from gleanery.models.stages import Stage
 from gleanery.services.stages.aligning import BATCH
@@ -19,6 +20,7 @@ def draw(stage: Stage, size: int) -> list[int]:
     """Their numbers; fewer than `size` only if there are no more. It reads stored entries."""
     is_unfit = ~Q(taken_by="") | Q(pilot_round__gt=0) | Q(ruling__isnull=False) | Q(in_pool=False)
     entry, studies = stage.entries.filter(study=OuterRef("pk")), studies_in(stage.project_id)
+    listed: QuerySet[Any, int]
     if stage.fed_by_id:
         fit = studies.filter(Exists(entry.filter(~is_unfit)))
         listed = stage.entries.filter(~is_unfit).values_list("study__number", flat=True)

@@ -56,8 +56,9 @@ def _conduct(actor: Member, stage: Stage, database: str) -> Conduct:
     rulings = Ruling.objects.using(database).filter(Exists(settled), member__in=members)
     imported_rulings = rulings.filter(imported=True).count()
     began = _began(stage, members, database)
-    events = Event.objects.using(database).filter(project_id=stage.project_id, stage=stage)
-    changes = events.filter(kind="stage.changed", at__gt=began).values_list("data", flat=True)
+    # By kind alone: given a stage, the database would go through all of that stage's events.
+    edits = Event.objects.using(database).filter(project=stage.project_id, kind="stage.changed")
+    changes = [each.data for each in edits if each.stage_id == stage.pk and each.at > began]
     spells = stage.prioritisations.using(database).filter(rankings__gt=0)
     agreement = agreement_in(actor, stage.pk, None)
     return Conduct(

@@ -152,8 +152,8 @@ def _left(stage: Stage) -> QuerySet[PoolEntry]:
 
 
 def _count_left(stage: Stage, left: int, sign: int) -> None:
-    marked = _left(stage).exclude(pilot_round=0, named_for="")
-    groups = list(marked.values_list("pilot_round", "piloting", "named_for").annotate(Count("pk")))
+    entries = _left(stage).exclude(pilot_round=0, named_for="")
+    groups = list(entries.values_list("pilot_round", "piloting", "named_for").annotate(Count("pk")))
     groups.append((0, False, "", left - sum(amount for *_, amount in groups)))
     counting = Counting(stage.rule)
     for *columns, amount in groups:

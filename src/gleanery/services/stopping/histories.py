@@ -26,7 +26,7 @@ _MOST_EVENTS = 2000
 """More would take long to catch up on."""
 
 _BEGUN = (Status.PARTIAL, Status.CONFLICT, Status.INCLUDED, Status.EXCLUDED)
-_STEPS = [Step(*each) for each in product(_BEGUN, *[(False, True)] * 3)]
+_STEPS = [Step(status, *flags) for status in _BEGUN for flags in product((False, True), repeat=3)]
 # A row's step is given by its place in `_STEPS`, since a number is far quicker to read.
 # A correction moves `decided_at` on, and leaves `drawn_at`. A ruling may stand alone.
 _ROWS = """
@@ -102,7 +102,7 @@ def _worked_on_since(stage: Stage, event_id: int) -> set[int] | None:
     feeders = _feeders(stage)
     events = Event.objects.filter(project_id=stage.project_id, pk__gt=event_id)
     since = list(events.values_list("kind", "stage", "study")[:_MOST_EVENTS])
-    own, earlier = set(), set()
+    own, earlier = set[int](), set[int]()
     for kind, stage_id, study_id in since:
         if stage_id in (None, stage.pk, *feeders):
             if study_id is None or kind.startswith("duplicates."):
@@ -151,9 +151,11 @@ def _passed_over(stage: Stage, database: str) -> int:
 
 def _grown_at(stage: Stage, database: str) -> datetime | None:
     """The last time at which studies may have come within the queue's reach."""
+    # By kind alone: given a stage, the database would go through all of that stage's events.
     events = Event.objects.using(database).filter(project_id=stage.project_id)
-    changes = events.filter(stage=stage, kind="stage.changed", data__after__has_key="fed_by_id")
-    moments = [changes.aggregate(at=Max("at"))["at"]]
+    dated = events.values_list("stage", "at")
+    changes = dated.filter(kind="stage.changed", data__after__has_key="fed_by_id")
+    moments: list[datetime | None] = [at for stage_id, at in changes if stage_id == stage.pk]
     if stage.fed_by_id is None:
         searches = published_searches(stage.project_id).using(database)
         moments.append(searches.aggregate(at=Max("job__finished_at"))["at"])
@@ -164,11 +166,9 @@ def _grown_at(stage: Stage, database: str) -> datetime | None:
         for kind in (Decision, Ruling):
             on_pool = kind.objects.using(database).filter(entry__in=fed)
             moments.append(on_pool.aggregate(at=Max("decided_at"))["at"])
-        reshaped = Q(kind="stage.changed", data__after__has_any_keys=SHAPING)
-        moments += (
-            events.filter(moved, stage__in=feeders).aggregate(at=Max("at"))["at"]
-            for moved in (reshaped, Q(kind__in=_RELEASES))
-        )
+        reshaped = dated.filter(kind="stage.changed", data__after__has_any_keys=SHAPING)
+        moved = [*reshaped, *dated.filter(kind__in=_RELEASES)]
+        moments += (at for stage_id, at in moved if stage_id in feeders)
     grown: datetime | None = max(filter(None, moments), default=None)
     if grown is None:
         return None
