@@ -25,8 +25,8 @@ class Timing(NamedTuple):
         if self.outcome == "capped":
             return f"over {self.seconds:g} s"
         took = f"{self.seconds * 1000:.0f} ms" if self.seconds < 1 else f"{self.seconds:.1f} s"
-        failed = self.who == "command" and self.outcome != "0"
-        return f"{took}, exit {self.outcome}" if failed else took
+        succeeded = self.outcome == "0" if self.who == "command" else int(self.outcome) < 400
+        return took if succeeded else f"{took}, status {self.outcome}"
 
 
 def write_csv(path: Path, timings: list[Timing]) -> None:

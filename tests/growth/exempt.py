@@ -24,9 +24,9 @@ STILL_GROWING = (
     r"/exports/(pairs/)?$|/comparison-pairs$",
     r"/unclear-reasons/?$",
     r"<stage_id>/(preview|withdraw/<|withdrawals)",
-    r"/duplicates|/searches/<search_id>|/investigation|link/|GET /studies/<number>/$",
-    r"/decisions/?(\?|$)|/conflicts/?(\?|$)|/release/|DELETE .*/next|/not-retrieved/<",
-    r"/exclusion-proposals$|/settings/delete/|/deletion-preview",
+    r"/investigations$",
+    r"/decisions/?(\?|$)|/conflicts\?ruled|/release/|DELETE .*/next",
+    r"/settings/delete/|/deletion-preview",
 )
 
 

@@ -13,8 +13,8 @@ from django.urls import resolve
 from tests.cast import ApiClient, browser_of
 from tests.site.walk import TOPICS, Route, Who, routes_of, send
 
-# Other topics would run their waiting jobs, or outdate the version of their questions.
-_LAST = ("full_texts", "duplicates", "question_import", "questions")
+# Other topics would match the pair away, or outdate the version of the questions.
+_LAST = ("duplicates", "question_import", "questions")
 
 
 @dataclass(frozen=True)

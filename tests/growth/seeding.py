@@ -1,9 +1,9 @@
 """Growing a project: one real import, then work on its studies, written straight into the tables.
 
-Of the new studies, 1 in 20 is a merged duplicate and 1 in 25 is in a doubtful or distinct pair.
+Of the new studies, 1 in 20 is a merged duplicate and 1 in 20 is in a doubtful or distinct pair.
 The first stage has decided 4 in 5, and every other screening stage on all studies 1 in 10. An
-included study has a PDF or was not retrieved, 2 times in 3. Annotation stages have begun 1 study
-in 25, or half of those that they are fed.
+included study has a PDF 2 times in 3. Annotation stages have begun 1 study in 25, or half of those
+that they are fed.
 """
 
 import json
@@ -132,8 +132,8 @@ class _Work:
             self._event(self.owner.pk, "duplicates.merged", None, pk, data)
 
     def _pair(self, present):
-        for i in range(1, len(present), 50):
-            is_open = i % 100 == 1
+        for i in range(1, len(present), 40):
+            is_open = i % 80 == 1
             self._row(
                 StudyPair,
                 project_id=self.project,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db import connections
 
+from gleanery.core import limits
 from tests.growth.exempt import is_exempt
 from tests.growth.requests import requests_for, routes_in, statements
 from tests.growth.seeding import grow
@@ -45,7 +46,8 @@ def cost_of(request):
         return Cost(request.make(), len(queries), len(steps))
 
 
-def test_no_request_costs_more_in_a_project_twice_the_size(database):
+def test_no_request_costs_more_in_a_project_twice_the_size(database, monkeypatch):
+    monkeypatch.setattr(limits, "STUDIES_COUNTED", 10)
     world = World()
     requests = [r for r in requests_for(world, routes_in(world)) if not is_exempt(r.name)]
     costs = []
@@ -53,6 +55,7 @@ def test_no_request_costs_more_in_a_project_twice_the_size(database):
         grow(world, size)
         costs.append([cost_of(each) for each in requests])
     found = [(r.name, r.who, *pair) for r, *pair in zip(requests, *costs, strict=True)]
-    assert [each for each in found if each[3].exceeds(each[2])] == []
+    grown = [str(each) for each in found if each[3].exceeds(each[2])]
+    assert not grown, "\n".join(grown)
     missed = [r.name for r, cost in zip(requests, costs[1], strict=True) if cost.status == 404]
     assert set(missed) <= {each.name for each in requests if each.route.or_else == 404}

@@ -8,7 +8,7 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from gleanery.api.auth import acting
-from gleanery.api.schemas import In, Out, PageOf, PageQuery
+from gleanery.api.schemas import In, LongPageOf, Out, PageOf, PageQuery
 from gleanery.api.studies import SelectionQuery
 from gleanery.core.exports.pairing import MODELS, TREATMENTS, Arm, Pair, Pairing
 from gleanery.core.exports.tables import Kind, Table
@@ -118,7 +118,7 @@ def export_file(
     return download(acting(request, project_id), file_name, query.options)
 
 
-@router.get(f"{_PROJECT}/comparison-pairs", response=PageOf[StudyPairsOut])
+@router.get(f"{_PROJECT}/comparison-pairs", response=LongPageOf[StudyPairsOut])
 def list_comparison_pairs(
     request: HttpRequest, project_id: UUID, query: Query[PairsQuery]
 ) -> Page[dict[str, Any]]:

@@ -56,3 +56,11 @@ class PageOf(Out, Generic[T]):
     page: int
     page_size: int
     page_count: int
+
+
+class LongPageOf(Out, Generic[T]):
+    items: list[T]
+    total: int | None = Field(description="Null while the list goes on well beyond this page.")
+    page: int
+    page_size: int
+    page_count: int | None

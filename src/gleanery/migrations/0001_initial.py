@@ -784,6 +784,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="gleanery.project",
@@ -1886,6 +1887,7 @@ class Migration(migrations.Migration):
                 (
                     "judged_by",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
@@ -2662,6 +2664,10 @@ class Migration(migrations.Migration):
                 fields=("project", "family"), name="family_control_once"
             ),
         ),
+        migrations.AddIndex(
+            model_name="companion",
+            index=models.Index(fields=["project", "circle"], name="companion_by_circle"),
+        ),
         migrations.AddConstraint(
             model_name="checkpoint",
             constraint=models.UniqueConstraint(
@@ -3069,7 +3075,23 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="studypair",
-            index=models.Index(fields=["project", "state"], name="pair_by_state"),
+            index=models.Index(
+                models.F("project"),
+                models.F("state"),
+                models.OrderBy(
+                    models.ExpressionWrapper(
+                        models.Q(("judged_at__isnull", False)), models.BooleanField()
+                    )
+                ),
+                models.OrderBy(models.F("judged_at")),
+                models.OrderBy(models.F("score"), descending=True),
+                models.OrderBy(models.F("id")),
+                name="pair_by_state",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="studypair",
+            index=models.Index(fields=["judged_by", "judged_at", "id"], name="pair_by_judge"),
         ),
         migrations.AddConstraint(
             model_name="studypair",

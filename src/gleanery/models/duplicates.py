@@ -17,6 +17,15 @@ class PairState(StrEnum):
     DISTINCT = "distinct"
 
 
+QUEUE_ORDER = (
+    models.ExpressionWrapper(models.Q(judged_at__isnull=False), models.BooleanField()).asc(),
+    models.F("judged_at").asc(),
+    models.F("score").desc(),
+    models.F("id").asc(),
+)
+"""The first term puts nulls first, which SQLite cannot be told in an index."""
+
+
 class StudyPair(models.Model):
     """Two imported citations. What is said of them holds for the studies that they belong to."""
 
@@ -26,7 +35,9 @@ class StudyPair(models.Model):
     state = models.CharField(max_length=16, choices=choices(PairState), default="open")
     score = models.FloatField(default=1)
     reasons = models.JSONField(default=list)
-    judged_by = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
+    judged_by = models.ForeignKey(
+        Member, models.CASCADE, null=True, related_name="+", db_index=False
+    )
     """Matching never takes a pair that someone has handled out of the queue."""
     judged_at = models.DateTimeField(null=True)
     """On an open pair, when it was put off."""
@@ -41,7 +52,10 @@ class StudyPair(models.Model):
                 condition=models.Q(first__lt=models.F("second")), name="pair_in_order"
             ),
         ]
-        indexes = [models.Index(fields=["project", "state"], name="pair_by_state")]
+        indexes = [
+            models.Index("project", "state", *QUEUE_ORDER, name="pair_by_state"),
+            models.Index(fields=["judged_by", "judged_at", "id"], name="pair_by_judge"),
+        ]
 
 
 class Confirmation(models.Model):

@@ -36,13 +36,18 @@ class Paging:
 @dataclass(frozen=True)
 class Page(Generic[T]):
     items: list[T]
-    total: int
+    total: int | None
+    """None only for a long list that goes on well beyond this page."""
     page: int
     page_size: int
 
     @property
-    def page_count(self) -> int:
-        return max(1, -(-self.total // self.page_size))
+    def page_count(self) -> int | None:
+        return None if self.total is None else max(1, -(-self.total // self.page_size))
+
+    @property
+    def has_next(self) -> bool:
+        return self.total is None or self.page * self.page_size < self.total
 
     def map(self, convert: Callable[[T], U]) -> "Page[U]":
         return self.holding([convert(item) for item in self.items])
@@ -56,6 +61,18 @@ def page_of(rows: QuerySet[M, T] | Sequence[T], paging: Paging, *, total: int = 
     if total < 0:
         total = rows.count() if isinstance(rows, QuerySet) else len(rows)
     return Page(list(rows[paging.window]), total, paging.page, paging.page_size)
+
+
+def long_page_of(rows: QuerySet[M, T], paging: Paging) -> Page[T]:
+    """For a list that grows with the project, in the order of an index."""
+    total = count_up_to(rows, paging.window.stop + limits.STUDIES_COUNTED)
+    return Page(list(rows[paging.window]), total, paging.page, paging.page_size)
+
+
+def count_up_to(rows: QuerySet[M, T], most: int) -> int | None:
+    """None if there are more."""
+    found = rows[: most + 1].count()
+    return found if found <= most else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,9 @@ import pytest
 
 from gleanery.services.duplicates.merging import part_study
 from gleanery.services.investigations.linking import link_reports, unlink_report
-from gleanery.services.investigations.lookup import list_investigations
+from gleanery.services.investigations.lookup import investigation_of, list_investigations
 from gleanery.services.paging import Paging
+from gleanery.services.studies.lookup import studies_in
 from gleanery.services.studies.removing import preview_removal, remove_search
 from tests.cast import ApiClient
 from tests.duplicates import merge
@@ -23,7 +24,11 @@ def searches(cast):
 
 
 def linked(cast):
-    return list_investigations(cast.reviewer, Paging()).items
+    """Each study's own look-up must find the same."""
+    found = list_investigations(cast.reviewer, Paging()).items
+    one_by_one = {investigation_of(each) for each in studies_in(cast.project.pk)}
+    assert sorted(each for each in one_by_one if each[1:]) == found
+    return found
 
 
 def test_companions_come_along_and_stay_together_when_the_one_between_leaves(cast, searches):

@@ -19,7 +19,7 @@ from gleanery.api.duplicates.schemas import (
     SupersededOut,
     SupersededQuery,
 )
-from gleanery.api.schemas import PageOf, PageQuery
+from gleanery.api.schemas import LongPageOf, PageOf, PageQuery
 from gleanery.api.searches import JobOut
 from gleanery.api.studies import RevealQuery, StudyOut
 from gleanery.models.duplicates import PairState, StudyPair
@@ -48,14 +48,14 @@ def match_again(request: HttpRequest, project_id: UUID) -> Status[Job]:
     return Status(202, matching.match_again(acting(request, project_id)))
 
 
-@router.get(_DUPLICATES + "/merged", response=PageOf[MergedOut])
+@router.get(_DUPLICATES + "/merged", response=LongPageOf[MergedOut])
 def list_merged_studies(
     request: HttpRequest, project_id: UUID, query: Query[PageQuery]
 ) -> Page[groups.Merged]:
     return groups.list_merged(acting(request, project_id), query.paging)
 
 
-@router.get(_DUPLICATES + "/pairs", response=PageOf[StudyPairOut])
+@router.get(_DUPLICATES + "/pairs", response=LongPageOf[StudyPairOut])
 def list_study_pairs(
     request: HttpRequest, project_id: UUID, query: Query[PairsQuery]
 ) -> Page[StudyPair]:

@@ -8,6 +8,7 @@ from pydantic import AliasPath, Field
 
 from gleanery.api.schemas import In, Out, PageQuery
 from gleanery.api.studies import RevealQuery, StudyOut
+from gleanery.core import limits
 from gleanery.models.duplicates import PairState
 
 
@@ -19,7 +20,9 @@ class DuplicatesOut(Out):
     records: int
     studies: int
     duplicates: int
-    doubtful: int = Field(description="Pairs that wait for an admin.")
+    doubtful: int | None = Field(
+        description=f"Pairs that wait for an admin. Null if over {limits.STUDIES_COUNTED:,}."
+    )
     matching: bool = Field(description="A job is matching, or waits to.")
     unmatched: bool = Field(description="A search has not been matched to the end.")
 

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from gleanery.core.roles import Right
 from gleanery.models.duplicates import Confirmation
 from gleanery.models.projects import Member
 from gleanery.models.studies import Study
 from gleanery.services.access import require
-from gleanery.services.paging import Page, Paging, page_of
-from gleanery.services.studies.lookup import HEAD, studies_in, with_citations
+from gleanery.services.paging import Page, Paging, long_page_of
+from gleanery.services.studies.lookup import HEAD, published_searches, studies_in, with_citations
 
 Group = list[int]
 """The ids of its studies, with its head first."""
@@ -54,11 +54,16 @@ def citations_of(study: Study) -> list[Study]:
 def list_merged(actor: Member, paging: Paging) -> Page[Merged]:
     """The studies that have several citations, by number."""
     require(actor, Right.MANAGE)
+    # A project's ids rise with its numbers, so this is a stretch of the index of merges.
+    ids = actor.project.studies.order_by("number").values_list("pk", flat=True)
     merged = Study.objects.filter(
-        merged_into__isnull=False, search__project_id=actor.project_id, search__published=True
+        Exists(published_searches(actor.project_id).filter(pk=OuterRef("search"))),
+        Exists(studies_in(actor.project_id).filter(pk=OuterRef("merged_into"))),
+        merged_into__gte=ids.first() or 0,
+        merged_into__lte=ids.last() or 0,
     )
-    heads = studies_in(actor.project_id).filter(pk__in=merged.values("merged_into"))
-    page = page_of(heads.order_by("number").values_list("pk", flat=True), paging)
+    heads = merged.order_by("merged_into").values_list("merged_into", flat=True).distinct()
+    page = long_page_of(heads, paging)
     return page.holding(_merged(with_citations(page.items)))
 
 

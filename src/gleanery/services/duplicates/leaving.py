@@ -1,6 +1,6 @@
 """Keeping a study, and its work, when some of its citations go with their search."""
 
-from django.db.models import OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from gleanery.models.duplicates import PairState, StudyPair
 from gleanery.models.events import Event
@@ -41,8 +41,8 @@ def pass_on(search: Search) -> None:
     head = Study.objects.filter(pk=OuterRef("merged_into")).values("merged_into")
     Study.objects.filter(merged_into__in=merged).update(merged_into=head)
     # Matching and merging overlook a “not a duplicate” that was said of a hidden citation.
-    distinct = StudyPair.objects.filter(project_id=search.project_id, state=PairState.DISTINCT)
-    named = Q(pk__in=distinct.values("first")) | Q(pk__in=distinct.values("second"))
+    distinct = StudyPair.objects.filter(state=PairState.DISTINCT)
+    named = Exists(distinct.filter(Q(first=OuterRef("pk")) | Q(second=OuterRef("pk"))))
     heads = dict(merged.filter(named).values_list("pk", "merged_into"))
     for pair in list(distinct.filter(Q(first__in=heads) | Q(second__in=heads))):
         first, second = sorted(heads.get(pk, pk) for pk in (pair.first_id, pair.second_id))

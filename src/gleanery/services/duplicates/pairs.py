@@ -4,18 +4,19 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
-from gleanery.models.duplicates import PairState, StudyPair
+from gleanery.models.duplicates import QUEUE_ORDER, PairState, StudyPair
 from gleanery.models.jobs import UNFINISHED, Job, JobKind
 from gleanery.models.projects import Member
 from gleanery.services.access import require
 from gleanery.services.duplicates.groups import members_of
-from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.paging import Page, Paging, count_up_to, long_page_of
 from gleanery.services.studies.lookup import published_searches
 
 WAITING = (PairState.OPEN, PairState.MOOT)
@@ -34,7 +35,8 @@ _HEADS = (Coalesce("first__merged_into", "first"), Coalesce("second__merged_into
 class Summary:
     records: int
     duplicates: int
-    doubtful: int
+    doubtful: int | None
+    """None if there are more than are counted."""
     matching: bool
     """A job is at it, or waits to be."""
     unmatched: bool
@@ -51,7 +53,7 @@ def summary_of(actor: Member) -> Summary:
     return Summary(
         totals["records"] or 0,
         totals["duplicates"] or 0,
-        _in(actor.project_id).filter(state=PairState.OPEN).count(),
+        count_up_to(_in(actor.project_id).filter(state=PairState.OPEN), limits.STUDIES_COUNTED),
         matching_jobs(actor.project_id).exists(),
         searches.filter(matched=False).exists(),
     )
@@ -64,10 +66,9 @@ def matching_jobs(project_id: UUID) -> QuerySet[Job]:
 
 def list_pairs(actor: Member, state: PairState, paging: Paging) -> Page[StudyPair]:
     """Open ones: the most alike first, and those put off last. Others: the latest first."""
-    order = F("judged_at").asc(nulls_first=True) if state in WAITING else F("judged_at").desc()
-    ids = _whole(actor).filter(state=state).order_by(order, "-score", "pk").values_list("pk")
-    page = page_of(ids, paging)
-    found = _whole(actor).in_bulk([pk for (pk,) in page.items])
+    ids = _whole(actor).filter(state=state).order_by(*QUEUE_ORDER).values_list("pk")
+    page = long_page_of(ids if state in WAITING else ids.reverse(), paging)
+    found = StudyPair.objects.select_related(*_SHOWN_WITH).in_bulk([pk for (pk,) in page.items])
     return page.holding([found[pk] for (pk,) in page.items if pk in found])
 
 

@@ -1,6 +1,7 @@
 """The controls of treated cohorts: listing them for an admin, and confirming them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -22,6 +23,8 @@ from gleanery.services.exports.annotations import annotated, filled
 from gleanery.services.exports.scope import Cited, Options, Scope, checked_studies
 from gleanery.services.paging import Page, Paging
 from gleanery.services.snapshots import snapshot
+
+_READ_AHEAD = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +50,17 @@ class Confirmation:
 
 
 def list_pairs(actor: Member, paging: Paging, *, unconfirmed: bool = False) -> Page[StudyPairs]:
+    """A study's pairs are worked out from its answers, so it reads only a little way ahead."""
     require(actor, Right.MANAGE)
-    items, total, window = [], 0, paging.window
-    with snapshot() as database:
-        for each in _study_pairs(_scope(actor, database), unconfirmed):
+    items: list[StudyPairs] = []
+    total, window = 0, paging.window
+    with (
+        snapshot() as database,
+        closing(_study_pairs(_scope(actor, database), unconfirmed)) as rest,
+    ):
+        for each in rest:
+            if total == window.stop + _READ_AHEAD:
+                return Page(items, None, paging.page, paging.page_size)
             if window.start <= total < window.stop:
                 items.append(each)
             total += 1
@@ -99,7 +109,7 @@ def _scope(actor: Member, database: str) -> Scope:
     return Scope(actor, Options(), checked_studies(actor, Options()), database)
 
 
-def _study_pairs(scope: Scope, unconfirmed: bool) -> Iterator[StudyPairs]:
+def _study_pairs(scope: Scope, unconfirmed: bool) -> Generator[StudyPairs, None, None]:
     for each in annotated(scope):
         if each.annotation and each.stage.data_extraction:
             units, pairs = _read(scope, each.annotation)

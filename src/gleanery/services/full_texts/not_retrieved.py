@@ -15,6 +15,7 @@ from gleanery.models.set_aside import Cause, SetAside
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.services.access import changing
 from gleanery.services.events import Operation, already_done, record
+from gleanery.services.full_texts.lookup import pdfs_on
 from gleanery.services.stages.lookup import stage_of
 from gleanery.services.stages.pools import entry_for
 from gleanery.services.stages.queue import hold, let_go
@@ -104,7 +105,7 @@ def _lift(
 def _require_markable(actor: Member, stage: Stage, entry: PoolEntry, number: int) -> None:
     if not entry.in_pool:
         raise Refusal(Code.NOT_IN_POOL, f"Study {number} is not in the pool of “{stage.name}”.")
-    if Pdf.objects.filter(Q(study=entry.study_id) | Q(study__merged_into=entry.study_id)).exists():
+    if pdfs_on([entry.study_id]).exists():
         detail = f"Study {number} has a PDF. If it is the wrong one, remove it first."
         raise Refusal(Code.IN_USE, detail)
     is_read = entry.status in SETTLED if stage.is_screening else entry.takers - {actor.pk}

@@ -10,7 +10,7 @@ from gleanery.models.investigations import Companion
 from gleanery.models.projects import Member
 from gleanery.services.access import changing
 from gleanery.services.events import record
-from gleanery.services.investigations.lookup import NUMBER, investigations_in, links_in
+from gleanery.services.investigations.lookup import investigation_of, links_of
 from gleanery.services.studies.lookup import study_of
 
 
@@ -21,8 +21,7 @@ def link_reports(actor: Member, number: int, other: int) -> None:
         if pair[0] == pair[1]:
             detail = f"That is study {pair[0].number} itself. Give the number of another report."
             raise Refusal(Code.INVALID_INPUT, detail, field="other")
-        known = investigations_in(actor.project_id)
-        ours, theirs = (known.get(each.number, (each.number,)) for each in pair)
+        ours, theirs = map(investigation_of, pair)
         if ours == theirs:
             return
         if len(ours) + len(theirs) > limits.INVESTIGATION_REPORTS:
@@ -41,18 +40,16 @@ def unlink_report(actor: Member, number: int) -> None:
     """The other reports stay together."""
     with changing(actor, Right.REVIEW):
         study = study_of(actor, number)
-        reports = investigations_in(actor.project_id).get(study.number, ())
+        reports = investigation_of(study)
         if others := [each for each in reports if each != study.number]:
             _move(actor, _circles(actor, [study.number]), uuid4())
             leaving = [study.number] if others[1:] else reports
-            links = links_in(actor.project_id).annotate(number=NUMBER).filter(number__in=leaving)
-            Companion.objects.filter(pk__in=links.values("pk")).delete()
+            links_of(actor.project_id, leaving).delete()
             record(actor, "companion.unlinked", {"companions": others}, study_id=study.pk)
 
 
 def _circles(actor: Member, numbers: Collection[int]) -> list[UUID]:
-    links = links_in(actor.project_id).annotate(number=NUMBER).filter(number__in=numbers)
-    return list(links.order_by("pk").values_list("circle", flat=True))
+    return list(links_of(actor.project_id, numbers).order_by("pk").values_list("circle", flat=True))
 
 
 def _move(actor: Member, circles: Collection[UUID], into: UUID) -> None:

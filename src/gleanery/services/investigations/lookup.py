@@ -1,5 +1,6 @@
 """Which studies are reports of one investigation."""
 
+from collections.abc import Collection
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -16,10 +17,30 @@ NUMBER = Coalesce("study__merged_into__number", "study__number")
 """Of the study that stands for a `Companion`'s."""
 
 
+_STAYS = Q(study__search__published=True) | Q(study__merged_into__search__published=True)
+"""Also true of a link that a search which is being removed leaves to a study that stays."""
+
+
 def links_in(project_id: UUID, database: str = "default") -> QuerySet[Companion]:
-    """With those that a search which is being removed leaves to a study that stays."""
-    stays = Q(study__search__published=True) | Q(study__merged_into__search__published=True)
-    return Companion.objects.using(database).filter(stays, project_id=project_id)
+    return Companion.objects.using(database).filter(_STAYS, project_id=project_id)
+
+
+def links_of(project_id: UUID, numbers: Collection[int]) -> QuerySet[Companion]:
+    """Those of the studies with these numbers, and of the studies merged into them."""
+    heads = Study.objects.filter(project_id=project_id, number__in=numbers, merged_into=None)
+    ids = list(heads.values_list("pk", flat=True))
+    ids += Study.objects.filter(merged_into__in=ids).values_list("pk", flat=True)
+    return Companion.objects.filter(_STAYS, study__in=ids)
+
+
+def investigation_of(study: Study) -> tuple[int, ...]:
+    """The numbers of the study and its companions, found without reading any other's links."""
+    numbers = reached = {study.number}
+    while circles := set(links_of(study.project_id, reached).values_list("circle", flat=True)):
+        linked = links_in(study.project_id).filter(circle__in=circles)
+        reached = set(linked.values_list(NUMBER, flat=True)) - numbers
+        numbers = numbers | reached
+    return tuple(sorted(numbers))
 
 
 def investigations_in(project_id: UUID, database: str = "default") -> dict[int, tuple[int, ...]]:
@@ -29,8 +50,7 @@ def investigations_in(project_id: UUID, database: str = "default") -> dict[int, 
 
 def reports_of(study: Study) -> list[Study]:
     """The study and its companions, by number, with their citations."""
-    numbers = investigations_in(study.project_id).get(study.number, (study.number,))
-    reports = studies_in(study.project_id).filter(number__in=numbers)
+    reports = studies_in(study.project_id).filter(number__in=investigation_of(study))
     return list(reports.select_related("citation").order_by("number"))
 
 

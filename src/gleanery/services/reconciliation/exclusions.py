@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
@@ -10,7 +10,7 @@ from gleanery.core.screening.rule import Verdict
 from gleanery.models.forms.reconciliation import ExclusionProposal, ProposalStatus
 from gleanery.models.projects import Member
 from gleanery.models.screening import Ruling
-from gleanery.models.stages import Stage
+from gleanery.models.stages import PoolEntry, Stage
 from gleanery.services.access import changing
 from gleanery.services.annotations.lookup import annotation_stage_of
 from gleanery.services.annotations.queue import put_off
@@ -26,8 +26,10 @@ from gleanery.services.studies.lookup import is_present
 def proposals_in(actor: Member, stage_id: int) -> QuerySet[ExclusionProposal]:
     """All of them for a reconciler, and their own for anyone else. Oldest first."""
     stage = annotation_stage_of(actor, stage_id)
+    # So written, SQLite starts from the project's few proposals, not the stage's many entries.
+    in_stage = Exists(stage.entries.filter(pk=OuterRef("entry")))
     proposals = ExclusionProposal.objects.filter(
-        is_present("entry__study"), entry__stage=stage
+        in_stage, is_present("entry__study"), member__project_id=actor.project_id
     ).select_related("entry__study__citation", "reason", "member__user")
     return (proposals if reconciles(actor, stage) else proposals.filter(member=actor)).order_by(
         "pk"
@@ -43,9 +45,10 @@ def proposals_to_decide(
 ) -> list[tuple[ExclusionProposal, Ruling | None]]:
     """Each open one, with the ruling in the feeding stage that confirming it would replace."""
     stage, proposals = stage_to_reconcile(actor, stage_id), open_proposals(actor, stage_id)
-    rulings = Ruling.objects.filter(
-        entry__stage=stage.fed_by_id or 0, entry__study__in=proposals.values("entry__study")
-    ).select_related("entry", "member__user", "reason")
+    studies = proposals.values("entry__study")
+    screened = PoolEntry.objects.filter(stage=stage.fed_by_id or 0, study__in=studies)
+    rulings = Ruling.objects.filter(entry__in=screened)
+    rulings = rulings.select_related("entry", "member__user", "reason")
     by_study = {each.entry.study_id: each for each in rulings}
     return [(each, by_study.get(each.entry.study_id)) for each in proposals]
 

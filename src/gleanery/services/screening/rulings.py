@@ -8,6 +8,7 @@ from django.db.models.expressions import RawSQL
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
 from gleanery.core.screening.rule import Status
+from gleanery.core.statistics.counting import TOTALS, Family
 from gleanery.models.projects import Member
 from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import ExclusionReason, PoolEntry, Stage, StageKind
@@ -28,6 +29,7 @@ from gleanery.services.stages.aligning import catch_up, is_withdrawn
 from gleanery.services.stages.lookup import reconciled_stage
 from gleanery.services.stages.pools import entry_for, standing_of, verdicts_on
 from gleanery.services.statistics.source import Source
+from gleanery.services.statistics.totals import fresh_counts
 from gleanery.services.studies.lookup import heads_of, is_present
 
 
@@ -38,10 +40,12 @@ def conflicts(
     stage = reconciled_stage(actor, stage_id, StageKind.SCREENING)
     if ruled:
         entries = stage.entries.filter(is_present("study"), ruling__isnull=False)
-        entries = entries.order_by("-ruling__decided_at")
+        entries, total = entries.order_by("-ruling__decided_at"), -1
     else:
         entries = _open_conflicts(stage)
-    return page_of(with_judgements(entries).select_related("study__citation"), paging)
+        counts = fresh_counts(stage, Family.PROJECT, TOTALS)
+        total = -1 if counts is None else counts["conflict"]
+    return page_of(with_judgements(entries).select_related("study__citation"), paging, total=total)
 
 
 def conflict_on(actor: Member, stage_id: int, number: int) -> PoolEntry:
@@ -157,7 +161,7 @@ def _record(
 
 
 def _open_conflicts(stage: Stage) -> QuerySet[PoolEntry]:
-    in_conflict = Q(status=Status.CONFLICT, in_pool=True)
+    in_conflict = Q(status=Status.CONFLICT, in_pool__in=[True])
     if stage.fence_id:
         studies = Source(stage.project_id).studies_with(stage.pk, Status.CONFLICT)
         in_conflict = Q(study__in=RawSQL(studies, []))

@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from gleanery.core.audit_trail.phrases import PHRASES
+from gleanery.models.forms.annotations import Annotation
 from gleanery.services.annotations.lookup import visible_to
 from gleanery.services.duplicates.comparing import superseded_in
 from gleanery.services.duplicates.groups import citations_of
@@ -66,6 +67,8 @@ def study_page(request: HttpRequest, project_id: UUID, number: int) -> HttpRespo
     if view.study.number != number:
         messages.info(request, f"Study {number} is merged into this one.")
         return redirect("study", project_id, view.study.number)
+    # Found first, or SQLite would go through all of a reviewer's annotations.
+    on_study = Annotation.objects.filter(entry__study=view.study)
     return project_page(
         request,
         actor,
@@ -79,7 +82,7 @@ def study_page(request: HttpRequest, project_id: UUID, number: int) -> HttpRespo
         sought=where_sought(actor, view.study),
         history=[(event, _HAPPENINGS[event.kind]) for event in study_history(actor, view)],
         annotations=visible_to(actor)
-        .filter(entry__study=view.study)
+        .filter(pk__in=list(on_study.values_list("pk", flat=True)))
         .select_related("stage", "member__user")
         .order_by("stage", "started_at"),
         reconciled=set(actor.reconciles.values_list("pk", flat=True)),
