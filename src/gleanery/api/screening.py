@@ -1,5 +1,6 @@
 """Screening: the queue, decisions, skips, conflicts and withdrawals."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -104,11 +105,12 @@ def decide(
 ) -> dict[str, Any]:
     """Saves or corrects your decision on a study."""
     actor = acting(request, project_id)
-    decision = decisions.decide(
-        actor, stage_id, number, body.choice, replaces=body.replaces, operation_id=body.operation_id
-    )
-    studies = serving.next_studies(actor, stage_id, count=body.next).studies if body.next else []
-    return {"decision": decision, "next": studies}
+    once = {"replaces": body.replaces, "operation_id": body.operation_id}
+    save = partial(decisions.decide, actor, stage_id, number, body.choice, **once)
+    if not body.next:
+        return {"decision": save(), "next": []}
+    decision, hand = serving.next_after(save, actor, stage_id, count=body.next)
+    return {"decision": decision, "next": hand.studies}
 
 
 @router.delete(f"{_STAGE}/decisions/{{int:number}}", response={204: None})

@@ -1,7 +1,9 @@
 """Who may open a project, and the transaction in which every change to one is made."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from uuid import UUID
 
 from django.db import connection, models, transaction
@@ -10,17 +12,19 @@ from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
 from gleanery.models.accounts import User
 from gleanery.models.projects import Member, Project
+from gleanery.services.prepared import prepared
 
 _NO_PROJECT = "There is no such project, or you are not a member of it."
+_SQLITE_QUEUE = threading.RLock()
+_QUEUE_SECONDS = 5
 
 
 def member_of(user: User, project_id: UUID) -> Member:
     """The user's place in the project. To an outsider, the project does not exist."""
-    member = _present().filter(user=user, project_id=project_id).select_related("project").first()
-    if member is None:
-        raise Refusal(Code.NOT_FOUND, _NO_PROJECT)
-    member.user = user
-    return member
+    for member in _membership(user.pk, project_id):
+        member.user = user
+        return member
+    raise Refusal(Code.NOT_FOUND, _NO_PROJECT)
 
 
 def require(actor: Member, right: Right) -> None:
@@ -36,10 +40,10 @@ def changing(actor: Member, right: Right, *, when_archived: bool = False) -> Ite
     `actor.project` was loaded before the lock: refresh it before relying on its fields.
     """
     with locked(actor.project_id):
-        current = _present().filter(pk=actor.pk).values_list("role", "project__archived_at").first()
-        if current is None:
+        current = _standing(actor.pk)
+        if not current:
             raise Refusal(Code.NOT_FOUND, _NO_PROJECT)
-        actor.role, archived_at = current
+        actor.role, archived_at = current[0]
         require(actor, right)
         if archived_at and not when_archived:
             detail = "An archived project can be read but not changed. Its owner can restore it."
@@ -50,11 +54,41 @@ def changing(actor: Member, right: Right, *, when_archived: bool = False) -> Ite
 @contextmanager
 def locked(project_id: UUID) -> Iterator[None]:
     """The project's write lock alone, for work that is not a member's request."""
-    with transaction.atomic():
+    with _in_turn(), transaction.atomic():
         # On SQLite the transaction began IMMEDIATE, and so holds the only write lock there is.
         if connection.features.has_select_for_update:
-            Project.objects.select_for_update(no_key=True).filter(pk=project_id).exists()
+            _lock(project_id)
         yield
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """SQLite's waiting writers sleep for up to 100 ms between tries, so a process queues its own.
+
+    One that has waited long leaves the queue, so that it is SQLite that times it out.
+    """
+    is_queued = connection.vendor == "sqlite" and not connection.in_atomic_block
+    has_turn = is_queued and _SQLITE_QUEUE.acquire(timeout=_QUEUE_SECONDS)
+    try:
+        yield
+    finally:
+        if has_turn:
+            _SQLITE_QUEUE.release()
+
+
+@prepared
+def _lock(project_id: UUID) -> models.QuerySet[Project, tuple[UUID]]:
+    return Project.objects.select_for_update(no_key=True).filter(pk=project_id).values_list("pk")
+
+
+@prepared
+def _membership(user_id: int, project_id: UUID) -> models.QuerySet[Member]:
+    return _present().filter(user=user_id, project=project_id).select_related("project")
+
+
+@prepared
+def _standing(member_id: int) -> models.QuerySet[Member, tuple[str, datetime | None]]:
+    return _present().filter(pk=member_id).values_list("role", "project__archived_at")
 
 
 def _present() -> models.QuerySet[Member]:

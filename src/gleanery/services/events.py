@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID, uuid4, uuid5
 
+from django.db.models import QuerySet
+
 from gleanery.core.errors import Code, Refusal
 from gleanery.models.events import Event
 from gleanery.models.projects import Member
+from gleanery.services.prepared import prepared
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +36,7 @@ class Operation:
 
 def already_done(actor: Member, operation: Operation) -> bool:
     """Call it under the project's lock, before any check that the first attempt would now fail."""
-    receipts = Event.objects.filter(project_id=actor.project_id, operation_id=operation.id)
-    digests = list(receipts.values_list("request_digest", flat=True))
+    digests = [digest for (digest,) in _receipts(actor.project_id, operation.id)]
     if digests and digests != [operation.digest]:
         detail = "That operationId belongs to a different request. Send a new one."
         raise Refusal(Code.OPERATION_REUSED, detail, field="operation_id")
@@ -68,3 +70,9 @@ def record(
         operation_id=operation.id if operation else None,
         request_digest=operation.digest if operation else "",
     )
+
+
+@prepared
+def _receipts(project_id: UUID, operation_id: UUID) -> QuerySet[Event, tuple[str]]:
+    receipts = Event.objects.filter(project=project_id, operation_id=operation_id)
+    return receipts.values_list("request_digest")

@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "gleanery.site.middleware.protective_headers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "gleanery.site.giving_way.downloads_give_way",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from importlib import import_module
 
 from django.conf import settings
@@ -16,3 +17,5 @@ import_module("gleanery.services.operating.starting").enter_when_reachable()
 # Loaded now, so that no request waits for it and the collector need never look at it again.
 import_module(settings.ROOT_URLCONF)
 gc.freeze()
+# After each of its queries, a request may have to wait this long for a thread that is computing.
+sys.setswitchinterval(0.0005)

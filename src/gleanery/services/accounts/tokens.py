@@ -14,6 +14,7 @@ from gleanery.core.text import clean_line
 from gleanery.models.accounts import ApiToken, Change, User
 from gleanery.services.accounts.history import note
 from gleanery.services.accounts.users import account_locked
+from gleanery.services.prepared import prepared
 
 _NOTE_USE_EVERY = timedelta(minutes=1)
 
@@ -52,11 +53,8 @@ def revoke_token(user: User, token_id: int) -> None:
 
 def user_for_token(secret: str) -> User | None:
     """On the path of every API call: one indexed read, and a write at most once a minute."""
-    try:
-        token = ApiToken.objects.select_related("user").get(digest=digest_of(secret))
-    except ApiToken.DoesNotExist:
-        return None
-    if not token.user.is_active:
+    token = next(iter(_token_with(digest_of(secret))), None)
+    if token is None or not token.user.is_active:
         return None
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at >= _NOTE_USE_EVERY:
@@ -69,3 +67,8 @@ def user_for_token(secret: str) -> User | None:
 
 def digest_of(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+@prepared
+def _token_with(digest: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(digest=digest).select_related("user")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
@@ -11,6 +12,7 @@ from gleanery.core.errors import Code, Refusal
 from gleanery.models.full_texts import Pdf
 from gleanery.models.projects import Member
 from gleanery.models.studies import Study
+from gleanery.services.prepared import prepared
 
 _HAS_PDF = RawSQL(
     """(EXISTS (SELECT 1 FROM gleanery_pdf f WHERE f.study_id = gleanery_study.id)
@@ -62,6 +64,12 @@ def with_pdfs(study_ids: Sequence[int]) -> tuple[list[Study], dict[int, list[Pdf
 
     Where none has, it takes one query.
     """
-    found = Study.objects.select_related("citation").annotate(has_pdf=_HAS_PDF).in_bulk(study_ids)
+    found = {study.pk: study for study in _with_citations(list(study_ids))}
     having = [pk for pk, study in found.items() if study.has_pdf]
     return [found[pk] for pk in study_ids if pk in found], pdfs_by_study(having) if having else {}
+
+
+@prepared
+def _with_citations(study_ids: list[int]) -> QuerySet[Any]:
+    studies = Study.objects.filter(pk__in=study_ids).order_by()
+    return studies.select_related("citation").annotate(has_pdf=_HAS_PDF)

@@ -8,13 +8,13 @@ from gleanery.core.roles import Right
 from gleanery.core.screening.rule import Verdict
 from gleanery.models.duplicates import Origin
 from gleanery.models.projects import Member
-from gleanery.models.queues import Skip
 from gleanery.models.screening import Decision
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.services.access import changing
 from gleanery.services.allocation.enforcing import require_allocated
 from gleanery.services.events import Operation, already_done, record
 from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.prepared import prepared
 from gleanery.services.screening.judgements import (
     Choice,
     checked,
@@ -27,7 +27,7 @@ from gleanery.services.screening.judgements import (
 from gleanery.services.stages.aligning import standing_decisions
 from gleanery.services.stages.lookup import require_open, screening_stage_of
 from gleanery.services.stages.pools import entry_for, standing_of
-from gleanery.services.stages.queue import hold, let_go
+from gleanery.services.stages.queue import forget_skip, hold, let_go
 from gleanery.services.studies.lookup import is_present
 
 
@@ -62,7 +62,7 @@ def decide(
             require_open(stage, f"screen study {number}")
         if current is None:
             require_allocated(actor, stage, entry)
-        was_skipped = Skip.objects.filter(entry=entry, member=actor).delete()[0]
+        was_skipped = forget_skip(actor, entry)
 
         was = standing_of(entry, _verdicts(decisions))
         before = described(current) if current else None
@@ -152,7 +152,15 @@ def _latest_first(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
 
 
 def _decisions_on(entry: PoolEntry) -> dict[int, Decision]:
-    return {each.member_id: each for each in entry.decisions.all()} if entry.taken_by else {}
+    decisions = _made_on(entry.pk) if entry.taken_by else []
+    for each in decisions:
+        each.entry = entry
+    return {each.member_id: each for each in decisions}
+
+
+@prepared
+def _made_on(entry_id: int) -> QuerySet[Decision]:
+    return Decision.objects.filter(entry=entry_id)
 
 
 def _verdicts(decisions: dict[int, Decision]) -> dict[int, Verdict]:

@@ -1,9 +1,11 @@
 """What a member screens next: reserving studies, skipping them, and giving them back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from gleanery.core import limits
@@ -15,15 +17,18 @@ from gleanery.models.allocation import Owed
 from gleanery.models.full_texts import Pdf
 from gleanery.models.projects import Member
 from gleanery.models.queues import Skip
-from gleanery.models.stages import Stage
+from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.studies import Study
-from gleanery.services.access import changing
+from gleanery.services.access import changing, locked
 from gleanery.services.allocation.enforcing import require_allocated, room_of, terms_of
 from gleanery.services.events import Operation, already_done, record
 from gleanery.services.full_texts.lookup import with_pdfs
+from gleanery.services.prepared import prepared
 from gleanery.services.stages.lookup import screening_stage_of
 from gleanery.services.stages.pools import entry_for
-from gleanery.services.stages.queue import hold, let_all_go, let_go, reserve
+from gleanery.services.stages.queue import forget_skip, hold, let_all_go, let_go, reserve
+
+Done = TypeVar("Done")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +51,17 @@ def next_studies(actor: Member, stage_id: int, *, count: int = 1, skipped: bool 
         study_ids = reserve(actor, stage, count, skipped=skipped)
     notes = {}
     if skipped:
-        skips = _skips(actor, stage, Q(study__in=study_ids))
+        skips = _skips(actor.pk, stage.pk, Q(study__in=study_ids))
         notes = dict(skips.values_list("entry__study", "note"))
     return Hand(stage, *with_pdfs(study_ids), notes)
+
+
+def next_after(
+    act: Callable[[], Done], actor: Member, stage_id: int, *, count: int, skipped: bool = False
+) -> tuple[Done, Hand]:
+    """`act` and then `next_studies`, with one wait for the lock and one for the disk."""
+    with locked(actor.project_id):
+        return act(), next_studies(actor, stage_id, count=count, skipped=skipped)
 
 
 def release_studies(actor: Member, stage_id: int) -> None:
@@ -89,7 +102,7 @@ def undo_skip(
         entry = entry_for(screening_stage_of(actor, stage_id), number)
         if already_done(actor, operation):
             return
-        if Skip.objects.filter(entry=entry, member=actor).delete()[0]:
+        if forget_skip(actor, entry):
             hold(actor, entry)
             record(
                 actor,
@@ -103,15 +116,22 @@ def undo_skip(
 def skipped_count(actor: Member, stage: Stage) -> int:
     """The member's skipped studies that are still available to them."""
     terms = terms_of(actor, stage)
-    room, queued = room_of(actor, stage, terms), _skips(actor, stage, Q(wanted__gt=0)).count()
+    room = room_of(actor, stage, terms)
+    queued = sum(count for (count,) in _queued_skips(actor.pk, stage.pk))
     count = queued if room is None else min(queued, room)
     if terms.kind is Kind.NAMED or (stage.piloting and terms.kind is not Kind.NONE):
         is_named = Exists(Owed.objects.filter(entry=OuterRef("pk"), member=actor))
-        count += _skips(actor, stage, Q(piloting=True, in_pool=True) | Q(is_named)).count()
+        count += _skips(actor.pk, stage.pk, Q(piloting=True, in_pool=True) | Q(is_named)).count()
     return count
 
 
-def _skips(actor: Member, stage: Stage, which: Q) -> QuerySet[Skip]:
+@prepared
+def _queued_skips(member_id: int, stage_id: int) -> QuerySet[Skip, tuple[int]]:
+    skips = _skips(member_id, stage_id, Q(wanted__gt=0))
+    return skips.values("member").annotate(count=Count("pk")).values_list("count")
+
+
+def _skips(member_id: int, stage_id: int, which: Q) -> QuerySet[Skip]:
     # With a join, SQLite would start from the stage's many entries, not the member's few skips.
-    entry = stage.entries.filter(which, pk=OuterRef("entry"))
-    return Skip.objects.filter(Exists(entry), member=actor)
+    entry = PoolEntry.objects.filter(which, stage=stage_id, pk=OuterRef("entry"))
+    return Skip.objects.filter(Exists(entry), member=member_id)

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from gleanery.core.errors import Code, Refusal
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage, StageKind
+from gleanery.services.prepared import prepared
 
 
 def stages_of(actor: Member) -> QuerySet[Stage]:
@@ -14,7 +15,7 @@ def stages_of(actor: Member) -> QuerySet[Stage]:
 
 
 def stage_of(actor: Member, stage_id: int, kind: StageKind | None = None) -> Stage:
-    for stage in stages_of(actor).filter(pk=stage_id):
+    for stage in _stage(actor.project_id, stage_id):
         if kind in (None, stage.kind):
             return stage
     raise no_such_stage(kind or "")
@@ -68,3 +69,8 @@ def require_open(stage: Stage, wish: str) -> None:
     if stage.is_closed:
         detail = f"“{stage.name}” is closed. To {wish}, an admin must reopen it."
         raise Refusal(Code.STAGE_CLOSED, detail)
+
+
+@prepared
+def _stage(project_id: UUID, stage_id: int) -> QuerySet[Stage]:
+    return Stage.objects.filter(project=project_id, pk=stage_id)

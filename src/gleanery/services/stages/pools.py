@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
@@ -14,6 +15,7 @@ from gleanery.models.screening import Decision, Ruling
 from gleanery.models.set_aside import SetAside
 from gleanery.models.stages import PoolEntry, Stage, random_rank
 from gleanery.models.studies import Study
+from gleanery.services.prepared import prepared
 from gleanery.services.stages.aligning import catch_up
 from gleanery.services.stages.owed import restate_owed
 from gleanery.services.statistics.source import Source
@@ -68,8 +70,8 @@ def entry_for(stage: Stage, number: int) -> PoolEntry:
     """
     if stage.fence_id:
         catch_up(stage.project_id, number=number)
-    entries = stage.entries.filter(is_present("study"), study__project_id=stage.project_id)
-    for entry in entries.filter(study__number=number):
+    for entry in _numbered(stage.project_id, stage.pk, number):
+        entry.stage = stage
         return entry
     numbered = Study.objects.filter(project_id=stage.project_id, number=number)
     study = numbered.filter(search__published=True).select_related("merged_into").first()
@@ -134,6 +136,12 @@ def save_entry(stage: Stage, entry: PoolEntry) -> None:
     entry.save(update_fields=["in_pool", "status", "wanted", "taken_by", "closed"])
     if entry.named_for:
         restate_owed(stage, [entry.study_id])
+
+
+@prepared
+def _numbered(project_id: UUID, stage_id: int, number: int) -> QuerySet[PoolEntry]:
+    entries = PoolEntry.objects.filter(is_present("study"), stage=stage_id)
+    return entries.filter(study__project=project_id, study__number=number)
 
 
 def _is_set_aside() -> Exists:

@@ -145,7 +145,12 @@ def hold(member: Member, entry: PoolEntry) -> None:
 
 def let_go(member: Member, entry: PoolEntry) -> bool:
     """Whether the member held it."""
-    return bool(Reservation.objects.filter(entry=entry, member=member).delete()[0])
+    return _delete_own("gleanery_reservation", member, entry)
+
+
+def forget_skip(member: Member, entry: PoolEntry) -> bool:
+    """Whether the member had skipped it."""
+    return _delete_own("gleanery_skip", member, entry)
 
 
 def let_all_go(member: Member, stage: Stage) -> None:
@@ -214,6 +219,14 @@ def _rows(query: str, values: dict[str, Any]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(query, values)
         return list(cursor.fetchall())
+
+
+def _delete_own(table: str, member: Member, entry: PoolEntry) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"DELETE FROM {table} WHERE entry_id = %s AND member_id = %s", [entry.pk, member.pk]
+        )
+        return bool(cursor.rowcount)
 
 
 def _stored(moment: datetime) -> object:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from typing import Any
 from uuid import UUID
 
 from django.db import connection
@@ -22,6 +23,7 @@ from gleanery.core.statistics.counting import (
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.models.statistics import FamilyControl, Tally
+from gleanery.services.prepared import prepared
 from gleanery.services.stages.lookup import screening_stages
 from gleanery.services.statistics.source import Source
 
@@ -103,13 +105,16 @@ def add_to_tallies(stage: Stage, change: Sheet) -> None:
     """Two statements, whatever the size of the team. A tally that is missing stays missing."""
     if not change:
         return
-    tallies = tallies_of(stage.pk, (member_id for _, member_id in change))
+    member_ids = list({member_id for _, member_id in change})
     rows = [
         (json.dumps(summed(counts, added)), pk)
-        for pk, family, member_id, counts in tallies.values_list(
-            "pk", "family", "member_id", "counts"
-        )
+        for pk, family, member_id, counts in _stored(stage.pk, member_ids)
         if (added := change.get((Family(family), member_id)))
     ]
     with connection.cursor() as cursor:
         cursor.executemany(_ADD, rows)
+
+
+@prepared
+def _stored(stage_id: int, member_ids: list[int]) -> QuerySet[Tally, tuple[int, str, int, Any]]:
+    return tallies_of(stage_id, member_ids).values_list("pk", "family", "member_id", "counts")

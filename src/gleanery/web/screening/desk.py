@@ -3,6 +3,7 @@
 The page holds a hand of reserved studies, rendered here, so that the next one needs no request.
 """
 
+from functools import partial
 from typing import Any, Literal
 from uuid import UUID
 
@@ -69,7 +70,8 @@ def screen(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpRespons
 def hand(request: HttpRequest, project_id: UUID, stage_id: int) -> JsonResponse:
     actor = acting(request, project_id)
     asked = json_body(request, _Opening)
-    stage, state = _state(actor, stage_id, asked)
+    held = serving.next_studies(actor, stage_id, count=_HAND, skipped=asked.skipped)
+    stage, state = held.stage, _state(actor, held, asked)
     if asked.recent:
         latest = decisions.latest_decisions(actor, stage, _RECENT)
         state["recent"] = _revisited(stage, [(each.entry.study, each) for each in latest])
@@ -84,8 +86,9 @@ def hand(request: HttpRequest, project_id: UUID, stage_id: int) -> JsonResponse:
 def act(request: HttpRequest, project_id: UUID, stage_id: int) -> JsonResponse:
     actor = acting(request, project_id)
     asked = json_body(request, _Act)
-    decision = _carry_out(actor, stage_id, asked)
-    _, state = _state(actor, stage_id, asked)
+    work = partial(_carry_out, actor, stage_id, asked)
+    decision, held = serving.next_after(work, actor, stage_id, count=_HAND, skipped=asked.skipped)
+    state = _state(actor, held, asked)
     return JsonResponse({**state, "decisionId": decision and decision.operation_id})
 
 
@@ -116,8 +119,7 @@ def _carry_out(actor: Member, stage_id: int, asked: _Act) -> Decision | None:
     return None
 
 
-def _state(actor: Member, stage_id: int, asked: _Sync) -> tuple[Stage, dict[str, Any]]:
-    held = serving.next_studies(actor, stage_id, count=_HAND, skipped=asked.skipped)
+def _state(actor: Member, held: serving.Hand, asked: _Sync) -> dict[str, Any]:
     cards: list[dict[str, Any]] = [
         {"number": study.number}
         if study.number in asked.have
@@ -128,7 +130,7 @@ def _state(actor: Member, stage_id: int, asked: _Sync) -> tuple[Stage, dict[str,
         card["pdfs"] = links_to(actor.project_id, held.pdfs.get(study.pk, ()))
     # Behind a fence, every reviewer's every reply could otherwise wait for a count from source.
     progress = None if held.stage.fence_id else _progress(actor, held.stage)
-    return held.stage, {"hand": cards, "progress": progress, "version": held.stage.version}
+    return {"hand": cards, "progress": progress, "version": held.stage.version}
 
 
 def _progress(actor: Member, stage: Stage) -> dict[str, int | None]:
