@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -67,8 +68,9 @@ def study_page(request: HttpRequest, project_id: UUID, number: int) -> HttpRespo
     if view.study.number != number:
         messages.info(request, f"Study {number} is merged into this one.")
         return redirect("study", project_id, view.study.number)
-    # Found first, or SQLite would go through all of a reviewer's annotations.
-    on_study = Annotation.objects.filter(entry__study=view.study)
+    # So written, SQLite starts from the study, not from all of a reviewer's annotations.
+    is_visible = Exists(visible_to(actor).filter(pk=OuterRef("pk")))
+    annotations = Annotation.objects.filter(is_visible, entry__study=view.study)
     return project_page(
         request,
         actor,
@@ -81,9 +83,8 @@ def study_page(request: HttpRequest, project_id: UUID, number: int) -> HttpRespo
         pdfs=pdfs_of(view.study),
         sought=where_sought(actor, view.study),
         history=[(event, _HAPPENINGS[event.kind]) for event in study_history(actor, view)],
-        annotations=visible_to(actor)
-        .filter(pk__in=list(on_study.values_list("pk", flat=True)))
-        .select_related("stage", "member__user")
-        .order_by("stage", "started_at"),
+        annotations=annotations.select_related("stage", "member__user").order_by(
+            "stage", "started_at"
+        ),
         reconciled=set(actor.reconciles.values_list("pk", flat=True)),
     )
