@@ -6,8 +6,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 from pydantic import Field
 
+from gleanery.api.jobs import JobOut
 from gleanery.api.schemas import Out
-from gleanery.api.searches import JobOut
 from gleanery.api.uploads import FILE, multipart
 from gleanery.models.batches import BatchState
 from gleanery.models.projects import Member

@@ -1,4 +1,4 @@
-"""Searches, and the jobs that import them."""
+"""Uploading, describing and removing searches."""
 
 from datetime import date, datetime
 from typing import Any
@@ -10,31 +10,19 @@ from ninja import Query, Router, Status
 from pydantic import Field, ValidationError
 
 from gleanery.api.auth import acting
+from gleanery.api.jobs import JobOut
 from gleanery.api.schemas import In, OnceRead, Out, PageOf, PageQuery, RefusalOut
 from gleanery.api.uploads import FILE, multipart
 from gleanery.core.errors import Code, Refusal
-from gleanery.models.jobs import Job, JobKind, JobState
+from gleanery.models.jobs import Job
 from gleanery.models.projects import Member
 from gleanery.models.studies import Search, SourceKind
 from gleanery.services.exports.downloads import original_download
-from gleanery.services.jobs import watching
 from gleanery.services.paging import Page, page_of
 from gleanery.services.studies import removing, searches
 from gleanery.services.uploads import stated_length
 
 router = Router(by_alias=True, tags=["searches"])
-
-
-class JobOut(Out):
-    id: int
-    kind: JobKind
-    state: JobState
-    percent: int
-    attempts: int
-    error_code: str
-    error_detail: str
-    created_at: datetime
-    finished_at: datetime | None
 
 
 class NoticeOut(Out):
@@ -203,13 +191,3 @@ def download_search_file(
     request: HttpRequest, project_id: UUID, search_id: int
 ) -> StreamingHttpResponse:
     return original_download(acting(request, project_id), search_id)
-
-
-@router.get("/projects/{uuid:project_id}/jobs/{int:job_id}", response=JobOut)
-def get_job(request: HttpRequest, project_id: UUID, job_id: int) -> Job:
-    return watching.job_of(acting(request, project_id), job_id)
-
-
-@router.post("/projects/{uuid:project_id}/jobs/{int:job_id}/cancel", response=JobOut)
-def cancel_job(request: HttpRequest, project_id: UUID, job_id: int) -> Job:
-    return watching.cancel_job(acting(request, project_id), job_id)

@@ -19,8 +19,8 @@ from gleanery.api.duplicates.schemas import (
     SupersededOut,
     SupersededQuery,
 )
+from gleanery.api.jobs import JobOut
 from gleanery.api.schemas import LongPageOf, PageOf, PageQuery
-from gleanery.api.searches import JobOut
 from gleanery.api.studies import RevealQuery, StudyOut
 from gleanery.models.duplicates import PairState, StudyPair
 from gleanery.models.jobs import Job

@@ -9,8 +9,8 @@ from pydantic import AliasChoices, AliasPath, Field
 
 from gleanery.api.auth import acting
 from gleanery.api.full_texts.missing import SoughtOut
+from gleanery.api.jobs import JobOut
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
-from gleanery.api.searches import JobOut
 from gleanery.api.uploads import ONE_FILE, Once
 from gleanery.models.full_texts import Outcome, PdfZip, ZipItem
 from gleanery.services.full_texts import reviewing, zips
