@@ -18,6 +18,7 @@ from gleanery.services.access import changing, require
 from gleanery.services.allocation.enforcing import terms_of
 from gleanery.services.editing import differences
 from gleanery.services.events import record
+from gleanery.services.projects.lookup import present_member
 from gleanery.services.stages.earmarking import earmark, pool_studies
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.stages.lookup import stage_of
@@ -81,7 +82,7 @@ def allocate(
 ) -> LeftOut:
     """In place of the member's earlier terms and set. They work in the stage from now on."""
     with changing(actor, Right.MANAGE):
-        stage, member = stage_of(actor, stage_id), allocatable(actor, member_id)
+        stage, member = stage_of(actor, stage_id), present_member(actor, member_id)
         _require_sound(terms, numbers)
         named = named_set(stage, member.pk)
         new, left_out = _nameable(stage, member, sorted(set(numbers) - named.keys()))
@@ -111,12 +112,6 @@ def drop_allocations(actor: Member, member: Member) -> None:
     for allocation in member.allocations.select_related("stage"):
         _save_new_version(allocation.stage)
         _drop(actor, allocation)
-
-
-def allocatable(actor: Member, member_id: int) -> Member:
-    for member in actor.project.members.filter(pk=member_id, removed_at=None):
-        return member
-    raise Refusal(Code.NOT_FOUND, "This project has no such member.")
 
 
 def named_set(stage: Stage, member_id: int) -> dict[int, int]:

@@ -17,7 +17,8 @@ from gleanery.core.statistics.figures import workload_of
 from gleanery.models.projects import Member
 from gleanery.models.stages import PoolEntry, Stage, earmark_of, takers_in
 from gleanery.services.access import require
-from gleanery.services.allocation.editing import allocatable, named_set
+from gleanery.services.allocation.editing import named_set
+from gleanery.services.projects.lookup import present_member
 from gleanery.services.stages.lookup import stage_of
 from gleanery.services.statistics.reading import current_sheet
 from gleanery.services.statistics.source import Source
@@ -55,7 +56,7 @@ def member_allocation(actor: Member, stage_id: int, member_id: int) -> MemberAll
     """One's own, or as an admin anyone's."""
     if member_id != actor.pk:
         require(actor, Right.MANAGE)
-    stage, member = stage_of(actor, stage_id), allocatable(actor, member_id)
+    stage, member = stage_of(actor, stage_id), present_member(actor, member_id)
     return MemberAllocation(
         member, own_workload(member, stage), sorted(named_set(stage, member_id))
     )

@@ -15,6 +15,7 @@ from gleanery.models.projects import Member
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.studies import Study
 from gleanery.services.access import require
+from gleanery.services.projects.lookup import any_member
 from gleanery.services.screening.blinding import sees_others
 from gleanery.services.stages.lookup import screening_stages, stage_of
 from gleanery.services.studies.lookup import study_of
@@ -60,8 +61,7 @@ class Finder:
             head = study_of(actor, filters.study)
             wanted["study"] = [head.pk, *head.merged.values_list("pk", flat=True)]
         if filters.member_id is not None:
-            if not actor.project.members.filter(pk=filters.member_id).exists():
-                raise Refusal(Code.NOT_FOUND, "This project has no such member.")
+            any_member(actor, filters.member_id)
             wanted["actor"] = [filters.member_id]
         if filters.stage_id is not None:
             wanted["stage"] = [stage_of(actor, filters.stage_id).pk]

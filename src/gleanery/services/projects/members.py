@@ -16,6 +16,7 @@ from gleanery.services.access import changing, locked, require
 from gleanery.services.accounts.invitations import unaccepted
 from gleanery.services.allocation.editing import drop_allocations
 from gleanery.services.events import record
+from gleanery.services.projects.lookup import present_member
 from gleanery.services.statistics.tallies import open_member_tallies
 
 
@@ -63,7 +64,7 @@ def add_member(project: Project, user: User, role: Role) -> Member:
 def managed_member(actor: Member, member_id: int) -> Member:
     """A member whose role the actor may change."""
     require(actor, Right.MANAGE)
-    return _other_than_owner(_member(actor, member_id))
+    return _other_than_owner(present_member(actor, member_id))
 
 
 def change_role(actor: Member, member_id: int, role: Role) -> Member:
@@ -86,7 +87,7 @@ def require_grantable(role: Role) -> None:
 def removable_member(actor: Member, member_id: int) -> Member:
     """Admins may remove others, and every member may remove themselves."""
     require(actor, _right_to_remove(actor, member_id))
-    return _other_than_owner(_member(actor, member_id))
+    return _other_than_owner(present_member(actor, member_id))
 
 
 def remove_member(actor: Member, member_id: int) -> None:
@@ -119,7 +120,7 @@ def transfer_ownership(actor: Member, member_id: int) -> Member:
         if member_id not in {each.id for each in possible_owners(actor)}:
             detail = "Choose another member of this project, whose account is active."
             raise Refusal(Code.INVALID_INPUT, detail, field="member_id")
-        heir = _member(actor, member_id)
+        heir = present_member(actor, member_id)
         _set_role(actor, actor, Role.ADMIN)
         _set_role(actor, heir, Role.OWNER)
     return heir
@@ -145,12 +146,6 @@ def _set_role(actor: Member, member: Member, role: Role) -> None:
 
 def _right_to_remove(actor: Member, member_id: int) -> Right:
     return Right.REVIEW if member_id == actor.pk else Right.MANAGE
-
-
-def _member(actor: Member, member_id: int) -> Member:
-    for member in present_members(actor.project_id).filter(pk=member_id):
-        return member
-    raise Refusal(Code.NOT_FOUND, "This project has no such member.")
 
 
 def _other_than_owner(member: Member) -> Member:

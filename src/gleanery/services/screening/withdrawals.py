@@ -13,6 +13,7 @@ from gleanery.models.screening import Decision, Withdrawal
 from gleanery.models.stages import Stage
 from gleanery.services.access import changing, require
 from gleanery.services.events import Operation, already_done, record
+from gleanery.services.projects.lookup import any_member
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.fences import apply_change, require_unfenced
 from gleanery.services.stages.lookup import screening_stage_of
@@ -37,7 +38,7 @@ def deciders_in(actor: Member, stage_id: int) -> QuerySet[Member]:
 
 def preview_withdrawal(actor: Member, stage_id: int, member_id: int) -> WithdrawalPreview:
     require(actor, Right.MANAGE)
-    stage, member = screening_stage_of(actor, stage_id), _member(actor, member_id)
+    stage, member = screening_stage_of(actor, stage_id), any_member(actor, member_id)
     with snapshot() as database:
         require_unfenced(actor.project_id, database)
         withdrawal, count, token = _proposed(actor, stage, member, database)
@@ -50,7 +51,7 @@ def withdraw_decisions(
     """`preview` is the preview's token, so nothing goes that it did not count. Rulings stand."""
     operation = Operation.of(operation_id, actor, "withdraw_all", stage_id, member_id, preview)
     with changing(actor, Right.MANAGE):
-        stage, member = screening_stage_of(actor, stage_id), _member(actor, member_id)
+        stage, member = screening_stage_of(actor, stage_id), any_member(actor, member_id)
         if already_done(actor, operation):
             return stage
         require_unfenced(actor.project_id)
@@ -79,9 +80,3 @@ def _proposed(
     )
     state = f"{stage.pk} {stage.version} {member.pk} {found}"
     return withdrawal, found["count"], sha256(state.encode()).hexdigest()
-
-
-def _member(actor: Member, member_id: int) -> Member:
-    for member in actor.project.members.filter(pk=member_id).select_related("user"):
-        return member
-    raise Refusal(Code.NOT_FOUND, "This project has no such member.")

@@ -11,6 +11,7 @@ from gleanery.core.statistics.figures import MembershipFigures, ReviewerFigures,
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.projects.lookup import no_such_member
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.lookup import no_such_stage, screening_stage_of, screening_stages
 from gleanery.services.statistics.checkpoints import observed_at
@@ -124,7 +125,7 @@ def _members(actor: Member, named: Sequence[int], past: dict[int, Sheet]) -> lis
     observed = {member_id for sheet in past.values() for _, member_id in sheet}
     known = {*member_ids_in(actor.project_id), *observed} - {TOTALS}
     if not known.issuperset(named):
-        raise Refusal(Code.NOT_FOUND, "This project has no such member.")
+        raise no_such_member()
     return sorted(set(named) or known)
 
 
