@@ -9,11 +9,9 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Count, QuerySet
 
-from gleanery.core import limits
 from gleanery.core.citations.decoding import codec_name
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
-from gleanery.core.text import clean_line
 from gleanery.models.batches import BatchState, Phase
 from gleanery.models.decision_import import DecisionImport
 from gleanery.models.jobs import Job, JobKind, JobState
@@ -24,7 +22,7 @@ from gleanery.services.access import changing, require
 from gleanery.services.bulk import insert_rows
 from gleanery.services.commits import after_commit
 from gleanery.services.events import Operation, recorded_by
-from gleanery.services.files import stored_if_taken
+from gleanery.services.files import file_name_of, stored_if_taken
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease, finish
 from gleanery.services.studies.searches import admit_upload
@@ -52,7 +50,7 @@ def storing(actor: Member, upload: UploadedFile[bytes], encoding: str) -> Iterat
     """Yields the batch's columns about its file. The file goes again if the block fails."""
     encoding = encoding and codec_name(encoding)
     admit_upload(actor, upload.size or 0)
-    file_name = clean_line((upload.name or "")[-limits.NAME_CHARACTERS :], "file")
+    file_name = file_name_of(upload.name or "")
     with stored_if_taken("batches", upload) as file:
         yield {"file": file, "file_name": file_name, "encoding": encoding}
 

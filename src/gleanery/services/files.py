@@ -15,8 +15,14 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import InterfaceError, OperationalError, connection
 
 from gleanery.core import limits
+from gleanery.core.text import clean_line
 
 _ABANDONED_SECONDS = 24 * 60 * 60
+
+
+def file_name_of(path: str) -> str:
+    name = "".join(filter(str.isprintable, path.rpartition("/")[2]))
+    return clean_line(name[-limits.NAME_CHARACTERS :], "file") or "Unnamed"
 
 
 def sha256_of(content: File[bytes]) -> str:

@@ -13,13 +13,12 @@ from gleanery.core.full_texts.matching import match
 from gleanery.core.full_texts.paper import Paper
 from gleanery.core.full_texts.reading import PdfReader, too_large
 from gleanery.core.roles import Right
-from gleanery.core.text import clean_line
 from gleanery.models.full_texts import Pdf, StoredPdf
 from gleanery.models.projects import Member
 from gleanery.models.studies import Study
 from gleanery.services.access import changing
 from gleanery.services.events import record
-from gleanery.services.files import local_file, sha256_of, stored_if_taken
+from gleanery.services.files import file_name_of, local_file, sha256_of, stored_if_taken
 from gleanery.services.full_texts.citations import citations_of
 from gleanery.services.full_texts.lookup import pdf_of, pdfs_in, pdfs_on
 from gleanery.services.full_texts.not_retrieved import clear_not_retrieved
@@ -100,11 +99,6 @@ def remove_pdf(actor: Member, pdf_id: int) -> None:
         delete_on_commit(each.file for each in going)
         data: dict[str, object] = {"pdf": pdf_id, "file_name": pdf.file_name}
         record(actor, "report.removed", data, study_id=study_id)
-
-
-def file_name_of(path: str) -> str:
-    name = "".join(filter(str.isprintable, path.rpartition("/")[2]))
-    return clean_line(name[-limits.NAME_CHARACTERS :], "file") or "Unnamed"
 
 
 def _warning(actor: Member, study: Study, pdf: Pdf, paper: Paper) -> str:

@@ -12,7 +12,7 @@ from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
 from gleanery.models.full_texts import StoredPdf
 from gleanery.services.exports.downloads import Download
-from gleanery.services.full_texts.attaching import file_name_of
+from gleanery.services.files import file_name_of
 
 ONE_PIECE_BYTES = 16 * limits.MIB
 

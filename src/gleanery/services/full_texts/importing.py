@@ -27,8 +27,7 @@ from gleanery.models.full_texts import TO_REVIEW, Outcome, Pdf, PdfZip, ZipItem
 from gleanery.models.studies import Study
 from gleanery.services.bulk import insert_rows
 from gleanery.services.events import record
-from gleanery.services.files import local_file
-from gleanery.services.full_texts.attaching import file_name_of
+from gleanery.services.files import file_name_of, local_file
 from gleanery.services.full_texts.citations import citations_of
 from gleanery.services.full_texts.lookup import pdfs_in
 from gleanery.services.full_texts.not_retrieved import clear_not_retrieved

@@ -12,7 +12,8 @@ from gleanery.models.projects import Member
 from gleanery.models.studies import Study
 from gleanery.services.access import changing
 from gleanery.services.events import record
-from gleanery.services.full_texts.attaching import add_pdf, file_name_of
+from gleanery.services.files import file_name_of
+from gleanery.services.full_texts.attaching import add_pdf
 from gleanery.services.full_texts.lookup import with_pdfs
 from gleanery.services.full_texts.storing import delete_on_commit
 from gleanery.services.full_texts.zips import items_in, items_of

@@ -14,8 +14,8 @@ from gleanery.models.jobs import JobKind, JobState
 from gleanery.models.projects import Member
 from gleanery.services.access import changing, require
 from gleanery.services.events import Operation, record, recorded_by
-from gleanery.services.files import sha256_of, stored_if_taken
-from gleanery.services.full_texts.attaching import ENVELOPE_BYTES, file_name_of
+from gleanery.services.files import file_name_of, sha256_of, stored_if_taken
+from gleanery.services.full_texts.attaching import ENVELOPE_BYTES
 from gleanery.services.full_texts.storing import delete_on_commit, folder_of
 from gleanery.services.jobs.dispatch import start_job
 

@@ -16,8 +16,8 @@ from gleanery.models.parcels import Unpacking
 from gleanery.models.projects import Member, Project
 from gleanery.services.access import locked
 from gleanery.services.accounts.users import account_locked
-from gleanery.services.files import local_file, stored_if_taken
-from gleanery.services.full_texts.attaching import ENVELOPE_BYTES, file_name_of
+from gleanery.services.files import file_name_of, local_file, stored_if_taken
+from gleanery.services.full_texts.attaching import ENVELOPE_BYTES
 from gleanery.services.full_texts.storing import folder_of
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import finish

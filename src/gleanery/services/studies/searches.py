@@ -20,7 +20,7 @@ from gleanery.models.studies import Search, SourceKind
 from gleanery.services.access import changing
 from gleanery.services.editing import differences
 from gleanery.services.events import record
-from gleanery.services.files import sha256_of, stored_if_taken
+from gleanery.services.files import file_name_of, sha256_of, stored_if_taken
 from gleanery.services.jobs.dispatch import start_job
 
 # The form's other fields and the boundaries between them.
@@ -82,7 +82,7 @@ def upload_search(
 ) -> Search:
     """Stores the file and starts the job that reads it."""
     admit_upload(actor, upload.size or 0)
-    file_name = clean_line((upload.name or "")[-limits.NAME_CHARACTERS :], "file")
+    file_name = file_name_of(upload.name or "")
     details = _cleaned(details, file_name)
     encoding = codec_name(encoding) if encoding else ""
     if not upload.size:
