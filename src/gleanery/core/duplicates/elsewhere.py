@@ -6,8 +6,9 @@ the database's write lock. A process also gives all its memory back.
 
 from collections.abc import Iterable
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain
 
+from gleanery.core.batching import batched
 from gleanery.core.children import Child, received, reply
 from gleanery.core.citations.record import Record
 from gleanery.core.duplicates.matching import Duplicates, find_duplicates
@@ -22,10 +23,9 @@ def find_duplicates_elsewhere(
     known_groups: list[list[int]],
 ) -> Duplicates:
     """As `find_duplicates`. If the process dies, that is an `OSError`."""
-    rest = iter(records)
     with closing(Child(__name__)) as child:
         child.send((known_distinct, known_groups))
-        while batch := list(islice(rest, _BATCH)):
+        for batch in batched(records, _BATCH):
             child.send(batch)
         child.send(None)
         found: Duplicates = child.receive()

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, vstack
 
+from gleanery.core.batching import batched
 from gleanery.core.citations.record import Record
 from gleanery.core.ranking import terms
 from gleanery.core.ranking.counts import Counts
@@ -59,8 +60,7 @@ def extract_features(
     vocabulary = terms.Vocabulary()
     counts = {aspect: Counts() for aspect in (*WORDED, Aspect.PAIRS, Aspect.DETAILS)}
     digests = bytearray()
-    remaining = iter(records)
-    while batch := list(islice(remaining, _RECORDS_AT_ONCE)):
+    for batch in batched(records, _RECORDS_AT_ONCE):
         digests += _count(batch, vocabulary, counts)
         if embed:
             meanings.append(_as_bytes(embed([_text(record, ". ") for record in batch])))

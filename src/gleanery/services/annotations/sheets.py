@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from gleanery.core import limits
+from gleanery.core.batching import batched
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.forms.responses import BLANK, Response
 from gleanery.core.forms.sheet import AnswerNode, Sheet, referred_ids
@@ -50,7 +51,7 @@ def partial_sheet(
     def read(column: str, wanted: Collection[UUID]) -> None:
         # Naming the annotation for an id, or a part, would tempt SQLite to read all its answers.
         scope = Q(annotation=annotation) if column == "question" else Q()
-        for batch in _batches(wanted):
+        for batch in batched(wanted, _BATCH):
             rows = Answer.objects.filter(scope, **{f"{column}__in": batch})
             for r in rows.values_list(*_PLACE, *_RESPONSE, *_STAMPS, "annotation"):
                 if r[12] == annotation.pk:
@@ -99,7 +100,8 @@ def store_sheet(
         detail = f"An annotation can hold at most {limits.ANNOTATION_ANSWERS:,} answers."
         raise Refusal(Code.LIMIT_EXCEEDED, detail)
     # Other ids are drawn from the id of the branch that they are in.
-    for batch in _batches([a.id for a in added if sheet.form[a.question_id].definition.repeats]):
+    branch_ids = [a.id for a in added if sheet.form[a.question_id].definition.repeats]
+    for batch in batched(branch_ids, _BATCH):
         if Answer.objects.filter(pk__in=batch).exists() or (
             PastAnswer.objects.filter(answer_id__in=batch).exists()
             or Annotation.objects.filter(pk__in=batch).exists()
@@ -111,7 +113,7 @@ def store_sheet(
     annotation.version += 1
     annotation.save(update_fields=["answer_count", "last_position", "saved_at", "version"])
     _remember(actor, annotation, deleted, Ending.DELETED)
-    for batch in _batches([each.id for each in deleted]):
+    for batch in batched([each.id for each in deleted], _BATCH):
         Answer.objects.filter(pk__in=batch).delete()
     overwrite(actor, annotation, edited, Ending.EDITED)
     Answer.objects.bulk_create(
@@ -170,8 +172,3 @@ def _content(answer: AnswerNode) -> dict[str, object]:
         "definition_version": answer.definition_version,
         "revision": answer.revision,
     }
-
-
-def _batches(ids: Collection[UUID]) -> Iterator[list[UUID]]:
-    listed = list(ids)
-    return (listed[start : start + _BATCH] for start in range(0, len(listed), _BATCH))

@@ -12,6 +12,7 @@ from django.http import StreamingHttpResponse
 from gleanery.core import limits
 from gleanery.core.audit_trail.details import Change, changes_in, facts_in
 from gleanery.core.audit_trail.phrases import phrase_of
+from gleanery.core.batching import batched
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.exports.files import Format, table_file
 from gleanery.core.exports.tables import Column, Kind, Table, moment
@@ -23,7 +24,6 @@ from gleanery.services.audit_trail.downloads import record_download
 from gleanery.services.audit_trail.finding import Filters, Finder
 from gleanery.services.audit_trail.naming import named_data
 from gleanery.services.exports.downloads import MEDIA_TYPES, attachment, dated_name
-from gleanery.services.exports.scope import batches
 from gleanery.services.snapshots import snapshot
 
 _COLUMNS = (
@@ -94,7 +94,7 @@ def trail_download(actor: Member, filters: Filters, ending: str) -> StreamingHtt
 def _rows(actor: Member, finder: Finder) -> Iterator[Row]:
     with snapshot() as database:
         shown = (event.pk for event, is_shown in finder.examined("", database) if is_shown)
-        for each in (entry for ids in batches(shown) for entry in _entries(actor, ids, database)):
+        for each in (entry for ids in batched(shown) for entry in _entries(actor, ids, database)):
             head = each.id, moment(each.at), each.member_id, each.member, each.kind, each.what
             tail = "\n".join(map(": ".join, each.facts)), json_text(each.data)
             for change in each.changes or [Change("", None, None)]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from gleanery.core import limits
+from gleanery.core.batching import batched
 from gleanery.core.citations.record import Notice
 from gleanery.core.decision_import.choices import Becomes, Choices, Found
 from gleanery.core.decision_import.claims import Claim
@@ -149,8 +150,8 @@ def _plan(stage: Stage, choices: Choices, lines: list[_Line], database: str) -> 
         if line.study_id and line.outcome == Outcome.NEW:
             by_study[line.study_id].append(line)
     study_ids, moves = sorted(by_study), Counter[str]()
-    for start in range(0, len(study_ids), BATCH):
-        for pk, place in places_of(stage, study_ids[start : start + BATCH], database).items():
+    for ids in batched(study_ids, BATCH):
+        for pk, place in places_of(stage, ids, database).items():
             own, standing = by_study[pk], place.standing(rule)
             proposals = [
                 Proposal(member_ids[e.reviewer], Verdict(e.verdict), bool(e.reason) + bool(e.note))

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from gleanery.core.batching import batched
 from gleanery.core.duplicates.placing import clashes_between
 from gleanery.core.roles import Right
 from gleanery.models.duplicates import Confirmation, PairState, StudyPair
@@ -147,8 +148,7 @@ def _queue(lease: Lease, doubts: Doubts) -> None:
     # One whose reasons have changed is made anew.
     going = {(a, b): pk for pk, a, b, why in rows if doubts.get((a, b), (0, None))[1] != why}
     changing_pairs = [*going, *(pair for pair in doubts if pair not in known)]
-    for start in range(0, len(changing_pairs), _PAIRS_A_STEP):
-        batch = changing_pairs[start : start + _PAIRS_A_STEP]
+    for batch in batched(changing_pairs, _PAIRS_A_STEP):
         with lease.step(1):
             unhandled.filter(pk__in=[going[pair] for pair in batch if pair in going]).delete()
             studies = Study.objects.filter(pk__in=[*chain(*batch)], search__published=True)

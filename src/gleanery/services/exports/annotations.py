@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from gleanery.core.batching import batched
 from gleanery.core.exports.disguise import disguised
 from gleanery.core.exports.layouts import Filled
 from gleanery.core.forms.sheet import Sheet
@@ -15,7 +16,7 @@ from gleanery.models.stages import Stage, StageKind
 from gleanery.services.annotations.lookup import visible_to
 from gleanery.services.annotations.sheets import answer_nodes
 from gleanery.services.exports.people import Naming
-from gleanery.services.exports.scope import Cited, Scope, batches
+from gleanery.services.exports.scope import Cited, Scope
 from gleanery.services.reconciliation.finals import Resolved, resolutions
 
 
@@ -52,7 +53,7 @@ def annotated(scope: Scope) -> Iterator[Annotated]:
         if scope.only_final:
             entries = entries.filter(in_pool=True)
         rows = entries.values_list("pk", "study", "in_pool", "state", "final_id")
-        for batch in batches(rows.iterator()):
+        for batch in batched(rows.iterator()):
             cited, found = scope.cited(row[1] for row in batch), defaultdict(list)
             for annotation in sorted(readable.filter(entry__in=[r[0] for r in batch]), key=place):
                 found[annotation.entry_id].append(annotation)

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import cast
 
+from gleanery.core.batching import batched
 from gleanery.core.exports.comparisons import comparisons
 from gleanery.core.exports.layouts import Layout, asks_outcome_data
 from gleanery.core.exports.links import link_tables
@@ -17,7 +18,7 @@ from gleanery.models.projects import Member
 from gleanery.models.stages import Stage, StageKind
 from gleanery.services.exports.annotations import Annotated, annotated, begun_in, filled
 from gleanery.services.exports.pairs import choices_in
-from gleanery.services.exports.scope import Scope, batches
+from gleanery.services.exports.scope import Scope
 from gleanery.services.reconciliation.finals import State, resolutions
 from gleanery.services.stages.lookup import stages_of
 from gleanery.services.stages.pools import pool_of
@@ -123,7 +124,7 @@ def _pending(scope: Scope) -> Iterator[Row]:
         waiting = scope.studies.filter(pk__in=pool_of(stage).values("pk")).exclude(
             pk__in=stage.annotations.values("entry__study")
         )
-        for batch in batches(
+        for batch in batched(
             chain(
                 unsettled.values_list("study", "in_pool", "state").iterator(),
                 ((pk, True, _NOT_BEGUN) for pk in waiting.values_list("pk", flat=True).iterator()),

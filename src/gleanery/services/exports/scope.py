@@ -1,12 +1,10 @@
 """What an export is to hold, and what its tables share while they are read."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from itertools import islice
-from typing import TypeVar
 from uuid import UUID
 
 from django.db.models import F, QuerySet
@@ -27,10 +25,6 @@ from gleanery.services.stages.lookup import stage_of, stages_of
 from gleanery.services.studies.lookup import published_searches
 from gleanery.services.studies.records import COLUMNS, record_of
 from gleanery.services.studies.selection import Selection, selected
-
-T = TypeVar("T")
-
-_BATCH = 200
 
 
 class Which(StrEnum):
@@ -140,9 +134,3 @@ class Scope:
                 "pk", "number", "search", F("citation__title"), F("citation__doi"), *whole
             )
         }
-
-
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, _BATCH)):
-        yield batch

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from django.db.models import Case, When
 
+from gleanery.core.batching import batched
 from gleanery.core.exports.tables import IN_POOL, STUDY_IN_STAGE, Column, Kind, Table, moment
 from gleanery.core.screening.rule import Left, Status, Verdict
 from gleanery.core.spreadsheets.cells import Cell, Row
 from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import PoolEntry, Stage, StageKind
 from gleanery.services.exports.people import Naming
-from gleanery.services.exports.scope import Cited, Scope, batches
+from gleanery.services.exports.scope import Cited, Scope
 from gleanery.services.exports.studies import REPORTED_REASON, STATUSES
 from gleanery.services.full_texts.not_retrieved import not_retrieved_in
 from gleanery.services.prisma.reasons import reported_labels
@@ -92,7 +93,7 @@ def screened(scope: Scope) -> Iterator[Screened]:
     for stage in scope.stages(StageKind.SCREENING):
         entries = PoolEntry.objects.using(scope.database).filter(stage=stage)
         aside = dict(not_retrieved_in(stage, scope.database).values_list("entry", "cause"))
-        for ids in batches(scope.studies.values_list("pk", flat=True).iterator()):
+        for ids in batched(scope.studies.values_list("pk", flat=True).iterator()):
             columns = ("study", "pk", "in_pool", "status", "closed")
             rows = entries.filter(study__in=ids).values_list(*columns)
             standing = {row[0]: row[1:] for row in rows}

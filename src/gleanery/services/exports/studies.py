@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce
 
+from gleanery.core.batching import batched
 from gleanery.core.citations.writing import CSV_COLUMNS, csv_cells, ris_text
 from gleanery.core.exports.tables import INVESTIGATION, STUDY_NUMBER, Column, Kind, Table
 from gleanery.core.screening.rule import Left, Status
@@ -16,7 +17,7 @@ from gleanery.core.spreadsheets.streaming import in_chunks
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.studies import Study
 from gleanery.services.exports.people import Naming
-from gleanery.services.exports.scope import Scope, batches
+from gleanery.services.exports.scope import Scope
 from gleanery.services.full_texts.not_retrieved import not_retrieved_in
 from gleanery.services.prisma.reasons import reported_labels
 from gleanery.services.studies.lookup import HEAD, sees_unknown_fields
@@ -83,7 +84,7 @@ def _rows(scope: Scope, stages: Sequence[Stage]) -> Iterator[Row]:
         "pk", "number", "search__name", *_citation(scope), *(_status_in(scope, s) for s in stages)
     )
     end = 3 + len(COLUMNS)
-    for batch in batches(values.iterator(_CHUNK_ROWS)):
+    for batch in batched(values.iterator(_CHUNK_ROWS)):
         merged = _merged_into(scope, [row[0] for row in batch])
         reasons = [
             _reasons(scope, stage, {row[0]: row[at] for row in batch})
@@ -123,7 +124,7 @@ def _reasons(scope: Scope, stage: Stage, statuses: Mapping[int, str]) -> dict[in
 
 def _citation_rows(scope: Scope) -> Iterator[Row]:
     columns = ("number", "search__name", "imported__position", *_citation(scope, "imported"))
-    for batch in batches(scope.studies.values_list("pk", "number").iterator()):
+    for batch in batched(scope.studies.values_list("pk", "number").iterator()):
         numbers = dict(batch)
         found = _imported(scope).filter(Q(pk__in=numbers) | Q(merged_into__in=numbers))
         rows = [(numbers[row[0]], *row[1:]) for row in found.values_list(HEAD, *columns)]

@@ -15,6 +15,7 @@ from django.core.files.storage import default_storage
 from django.db import DataError, IntegrityError, connection, models
 
 from gleanery.core import limits
+from gleanery.core.batching import batched
 from gleanery.core.errors import Refusal
 from gleanery.core.full_texts.reading import PdfReader
 from gleanery.core.parcels.file import Parcel, Row, damaged, file_path
@@ -24,7 +25,6 @@ from gleanery.models.parcels import Unpacking
 from gleanery.models.projects import Project
 from gleanery.models.studies import Study
 from gleanery.services.bulk import insert_rows
-from gleanery.services.exports.scope import batches
 from gleanery.services.full_texts.storing import folder_of
 from gleanery.services.jobs.leases import Lease
 from gleanery.services.parcels.places import past_member
@@ -113,7 +113,7 @@ class Loader:
             for number, row, _ in self._parcel.rows("study")
             if number > done and row.get("merged_into") is not None
         )
-        for batch in batches(merged):
+        for batch in batched(merged):
             base = self._unpacking.bases["study"]
             studies = [Study(pk=base + number, merged_into_id=head) for number, head in batch]
             with self._step("merges", batch[-1][0]):

@@ -3,9 +3,9 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple
 
+from gleanery.core.batching import batched
 from gleanery.core.citations.plain_tables import TableRow, open_table
 from gleanery.core.citations.record import Notice, Record
 from gleanery.core.decision_import.ids import IdKind, id_key
@@ -59,7 +59,7 @@ def preview_update(lease: Lease) -> None:
                 count += 1
                 named.update(studies.get(sheet.id_key(row.cells), ()))
         rows = (row for row in table.sound_rows() if isinstance(row, TableRow))
-        while part := list(islice(rows, _ROWS_AT_ONCE)):
+        for part in batched(rows, _ROWS_AT_ONCE):
             ids = [sorted(studies.get(sheet.id_key(row.cells), ())) for row in part]
             shown = shown_records(batch.created_by, [e[0] for e in ids if e], database)
             for row, own in zip(part, ids, strict=True):
