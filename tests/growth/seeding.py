@@ -199,8 +199,8 @@ class _Work:
     def _decide(self, stage, study, entry, verdicts, ruling):
         for i, (member, verdict) in enumerate(verdicts.items()):
             at = self._now()
-            made = {"stage_id": stage.pk, "drawn_at": None if i else at}
-            self._judge(Decision, stage, study, member, verdict, at, entry_id=entry, **made)
+            made = {"entry_id": entry, "drawn_at": None if i else at}
+            self._judge(Decision, stage, study, member, verdict, at, **made)
         if ruling:
             by = self.owner.pk
             self._judge(Ruling, stage, study, by, ruling.value, self._now(), entry_id=entry)
@@ -208,7 +208,7 @@ class _Work:
     def _judge(self, model, stage, study, member, verdict, at, **more):
         operation = self._uuid().hex
         said = {"verdict": verdict, "note": "", "decided_at": at, "operation_id": operation}
-        self._row(model, member_id=member, **said, **more)
+        self._row(model, stage_id=stage.pk, member_id=member, **said, **more)
         data = (
             f'{{"before": null, "after": {{"verdict": "{verdict}", "reason": null, "note": ""}}}}'
         )

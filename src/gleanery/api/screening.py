@@ -9,7 +9,7 @@ from ninja import Query, Router, Status
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
-from gleanery.api.schemas import In, Out, PageOf, PageQuery
+from gleanery.api.schemas import In, LongPageOf, Out, PageQuery
 from gleanery.api.stages import PreviewOut
 from gleanery.api.studies import JudgementOut, StudyOut
 from gleanery.core import limits
@@ -121,7 +121,7 @@ def undo_decision(
     return Status(204, None)
 
 
-@router.get(f"{_STAGE}/decisions", response=PageOf[OwnDecisionOut])
+@router.get(f"{_STAGE}/decisions", response=LongPageOf[OwnDecisionOut])
 def list_own_decisions(
     request: HttpRequest, project_id: UUID, stage_id: int, query: Query[HistoryQuery]
 ) -> Page[Decision]:
@@ -176,7 +176,7 @@ def withdraw_decisions(
     return withdrawals.withdraw_decisions(actor, stage_id, member_id, **body.model_dump())
 
 
-@router.get(f"{_STAGE}/conflicts", response=PageOf[ConflictOut])
+@router.get(f"{_STAGE}/conflicts", response=LongPageOf[ConflictOut])
 def list_conflicts(
     request: HttpRequest, project_id: UUID, stage_id: int, query: Query[ConflictQuery]
 ) -> Page[Any]:

@@ -1028,52 +1028,6 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.CreateModel(
-            name="Ruling",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("operation_id", models.UUIDField()),
-                (
-                    "verdict",
-                    models.CharField(
-                        choices=[("include", "Include"), ("exclude", "Exclude")], max_length=8
-                    ),
-                ),
-                ("note", models.TextField(default="")),
-                ("decided_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("imported", models.BooleanField(db_default=False, default=False)),
-                (
-                    "entry",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="ruling",
-                        to="gleanery.poolentry",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="rulings",
-                        to="gleanery.member",
-                    ),
-                ),
-                (
-                    "reason",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="gleanery.exclusionreason",
-                    ),
-                ),
-            ],
-        ),
         migrations.AddField(
             model_name="study",
             name="search",
@@ -1289,6 +1243,61 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="set_aside",
+                        to="gleanery.stage",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("operation_id", models.UUIDField()),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[("include", "Include"), ("exclude", "Exclude")], max_length=8
+                    ),
+                ),
+                ("note", models.TextField(default="")),
+                ("decided_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("imported", models.BooleanField(db_default=False, default=False)),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ruling",
+                        to="gleanery.poolentry",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="rulings",
+                        to="gleanery.member",
+                    ),
+                ),
+                (
+                    "reason",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="gleanery.exclusionreason",
+                    ),
+                ),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rulings",
                         to="gleanery.stage",
                     ),
                 ),
@@ -2743,28 +2752,6 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("entry", "member"), name="reserved_once"),
         ),
         migrations.AddIndex(
-            model_name="ruling",
-            index=models.Index(
-                condition=models.Q(("imported", True)),
-                fields=["member", "entry"],
-                name="ruling_imported",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="ruling",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("verdict__in", ["include", "exclude"])),
-                name="ruling_verdict_is_known",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="ruling",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("verdict", "exclude"), ("reason", None), _connector="OR"),
-                name="ruling_reason_only_to_exclude",
-            ),
-        ),
-        migrations.AddIndex(
             model_name="study",
             index=models.Index(
                 condition=models.Q(("merged_into__isnull", False)),
@@ -2864,6 +2851,32 @@ class Migration(migrations.Migration):
             model_name="setaside",
             constraint=models.CheckConstraint(
                 condition=models.Q(("cause__in", ["not_retrieved"])), name="setaside_cause_is_known"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="ruling",
+            index=models.Index(fields=["stage", "decided_at", "id"], name="ruling_history"),
+        ),
+        migrations.AddIndex(
+            model_name="ruling",
+            index=models.Index(
+                condition=models.Q(("imported", True)),
+                fields=["member", "entry"],
+                name="ruling_imported",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="ruling",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("verdict__in", ["include", "exclude"])),
+                name="ruling_verdict_is_known",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="ruling",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("verdict", "exclude"), ("reason", None), _connector="OR"),
+                name="ruling_reason_only_to_exclude",
             ),
         ),
         migrations.AddConstraint(

@@ -67,15 +67,18 @@ class Decision(Judgement):
 class Ruling(Judgement):
     entry = models.OneToOneField(PoolEntry, models.CASCADE, related_name="ruling")
     member = models.ForeignKey(Member, models.RESTRICT, related_name="rulings")
+    stage = models.ForeignKey(Stage, models.CASCADE, related_name="rulings", db_index=False)
+    """The entry's stage, repeated so that one index lists a stage's latest rulings."""
 
     class Meta:
         constraints = _SOUND
         indexes = [
+            models.Index(fields=["stage", "decided_at", "id"], name="ruling_history"),
             models.Index(
                 fields=["member", "entry"],
                 condition=models.Q(imported=True),
                 name="ruling_imported",
-            )
+            ),
         ]
 
 

@@ -92,7 +92,7 @@ def _write(batch: DecisionImport, admin: Member, rows: list[DecisionRow]) -> Non
         member_id = batch.members[row.reviewer]
         present = place.judgements.get(member_id)
         before = described(present) if present else None
-        judgement = present or (Decision(stage=stage) if member_id else Ruling())
+        judgement = present or (Decision if member_id else Ruling)(stage=stage)
         judgement.entry_id = place.entry_id or added[study_id]
         judgement.member_id = member_id or admin.pk
         judgement.verdict, judgement.note = row.verdict, row.note

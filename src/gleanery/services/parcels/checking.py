@@ -40,7 +40,7 @@ def _faults(project: Project) -> Iterator[str]:
         cleaned(settings_of(stage))
     yield from _study_faults(project)
     yield from _question_faults(project)
-    for name in ("decision", "setaside", "annotation", "owed"):
+    for name in ("decision", "ruling", "setaside", "annotation", "owed"):
         if tables()[name].rows(project.pk).exclude(stage=F("entry__stage")).exists():
             yield f"a row of {name} is in two stages"
     if count_misaligned(project.pk, "default"):

@@ -13,7 +13,7 @@ from gleanery.models.stages import PoolEntry, Stage
 from gleanery.services.access import changing
 from gleanery.services.allocation.enforcing import require_allocated
 from gleanery.services.events import Operation, already_done, record
-from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.paging import Page, Paging, long_page_of
 from gleanery.services.prepared import prepared
 from gleanery.services.screening.judgements import (
     Choice,
@@ -131,7 +131,7 @@ def own_history(
     decisions = _own(actor, screening_stage_of(actor, stage_id))
     if verdict:
         decisions = decisions.filter(verdict=verdict)
-    page = page_of(_latest_first(decisions).values_list("pk", flat=True), paging)
+    page = long_page_of(_latest_first(decisions).values_list("pk", flat=True), paging)
     return page.holding(list(_with_studies(Decision.objects.filter(pk__in=page.items))))
 
 

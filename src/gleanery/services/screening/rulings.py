@@ -8,13 +8,12 @@ from django.db.models.expressions import RawSQL
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
 from gleanery.core.screening.rule import Status
-from gleanery.core.statistics.counting import TOTALS, Family
 from gleanery.models.projects import Member
 from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import ExclusionReason, PoolEntry, Stage, StageKind
 from gleanery.services.access import changing
 from gleanery.services.events import Operation, already_done, record
-from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.paging import Page, Paging, long_page_of, page_of
 from gleanery.services.screening.judgements import (
     Choice,
     checked,
@@ -28,8 +27,8 @@ from gleanery.services.screening.judgements import (
 from gleanery.services.stages.aligning import catch_up, is_withdrawn
 from gleanery.services.stages.lookup import reconciled_stage
 from gleanery.services.stages.pools import entry_for, standing_of, verdicts_on
+from gleanery.services.statistics.reading import stage_figures
 from gleanery.services.statistics.source import Source
-from gleanery.services.statistics.totals import fresh_counts
 from gleanery.services.studies.lookup import heads_of, is_present
 
 
@@ -39,13 +38,14 @@ def conflicts(
     """Open conflicts or, latest first, those ruled on; each with its study and decisions."""
     stage = reconciled_stage(actor, stage_id, StageKind.SCREENING)
     if ruled:
-        entries = stage.entries.filter(is_present("study"), ruling__isnull=False)
-        entries, total = entries.order_by("-ruling__decided_at"), -1
+        latest = stage.rulings.filter(is_present("entry__study")).order_by("-decided_at", "-pk")
+        page = long_page_of(latest.values_list("entry", flat=True), paging)
     else:
-        entries = _open_conflicts(stage)
-        counts = fresh_counts(stage, Family.PROJECT, TOTALS)
-        total = -1 if counts is None else counts["conflict"]
-    return page_of(with_judgements(entries).select_related("study__citation"), paging, total=total)
+        ids = _open_conflicts(stage).values_list("pk", flat=True)
+        page = page_of(ids, paging, total=stage_figures(stage).conflict)
+    entries = with_judgements(PoolEntry.objects.select_related("study__citation"))
+    found = entries.in_bulk(page.items)
+    return page.holding([found[pk] for pk in page.items if pk in found])
 
 
 def conflict_on(actor: Member, stage_id: int, number: int) -> PoolEntry:
@@ -106,7 +106,7 @@ def store_ruling(
     current = ruling_on(entry)
     was = standing_of(entry, verdicts_on(entry))
     before = described(current) if current else None
-    ruling = current or Ruling(entry=entry)
+    ruling = current or Ruling(entry=entry, stage=stage)
     ruling.member = actor
     fill(ruling, choice, reason, operation)
     ruling.save()

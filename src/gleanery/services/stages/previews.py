@@ -16,6 +16,7 @@ from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.lookup import require_feeder, screening_stage_of, with_later_stages
 from gleanery.services.stages.pools import worked_on
 from gleanery.services.stages.settings import StageSettings, cleaned, settings_of
+from gleanery.services.statistics.reading import stage_figures
 from gleanery.services.statistics.source import Source
 
 SHAPING = ("fed_by_id", "min_decisions", "min_agreement", "tiebreak")
@@ -52,7 +53,12 @@ def preview_change(actor: Member, stage_id: int, **values: Any) -> ChangePreview
 def effects_of(stage: Stage, database: str, withdrawal: Withdrawal | None = None) -> list[Effect]:
     """Of saving `stage` as it is given, and the withdrawal if there is one."""
     stages, source = with_later_stages(stage, database), Source(stage.project_id, database)
-    before = [StageFigures.of(source.sheet(each.pk, TOTALS)) for each in stages]
+    before = [
+        stage_figures(each, database)
+        if each.is_screening
+        else StageFigures.of(source.sheet(each.pk, TOTALS))
+        for each in stages
+    ]
     source.suppose(stages, withdrawal)
     return [
         Effect(each, figures, StageFigures.of(source.sheet(each.pk, TOTALS)))

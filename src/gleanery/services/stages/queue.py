@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from gleanery.core.allocation.terms import Kind, Terms
@@ -97,7 +97,7 @@ def _reserve_queued(
         "renew": _stored(now + _RENEW_WITHIN),
     }
     if stage.fence_id:
-        reserved = Reservation.objects.filter(member=member, entry__stage=stage)
+        reserved = _reserved(member, stage.pk)
         catch_up(stage.project_id, pk__in=list(reserved.values_list("entry__study", flat=True)))
     held = _keep_held(values, count, now, skipped=skipped)
     amount = _FIRST_DEAL
@@ -139,7 +139,7 @@ def _starts(member: Member, terms: Terms) -> list[str | None]:
 
 def hold(member: Member, entry: PoolEntry) -> None:
     """Makes a study that the member has taken back the first that they hold."""
-    Reservation.objects.filter(member=member, entry__stage_id=entry.stage_id).delete()
+    _reserved(member, entry.stage_id).delete()
     Reservation.objects.create(entry=entry, member=member, expires_at=timezone.now() + RESERVATION)
 
 
@@ -154,7 +154,13 @@ def forget_skip(member: Member, entry: PoolEntry) -> bool:
 
 
 def let_all_go(member: Member, stage: Stage) -> None:
-    Reservation.objects.filter(member=member, entry__stage=stage).delete()
+    _reserved(member, stage.pk).delete()
+
+
+def _reserved(member: Member, stage_id: int) -> QuerySet[Reservation]:
+    """With a join, SQLite would start from the stage's many entries."""
+    in_stage = Exists(PoolEntry.objects.filter(pk=OuterRef("entry"), stage=stage_id))
+    return Reservation.objects.filter(in_stage, member=member)
 
 
 def _keep_held(values: dict[str, object], count: int, now: datetime, *, skipped: bool) -> list[int]:
