@@ -3,7 +3,9 @@
 from uuid import uuid4
 
 from gleanery.core.forms.changes import AddBranch, DeleteBranch, DuplicateBranch, SetAnswer
+from gleanery.core.forms.completion import untouched_checkboxes
 from gleanery.core.forms.definitions import AnswerType, Condition, Control, Option, ResponseMode
+from gleanery.core.forms.evaluation import evaluate
 from gleanery.core.forms.sheet import answer_id
 from gleanery.services.annotations.completing import complete_annotation
 from gleanery.services.annotations.lookup import annotation_to_read
@@ -113,7 +115,13 @@ class Filling:
         self.save(DeleteBranch(branch))
 
     def complete(self):
-        return complete_annotation(self.member, self.stage.pk, self.number)
+        return complete_annotation(self.member, self.stage.pk, self.number, shown=self.shown)
+
+    @property
+    def shown(self):
+        """Every checkbox, as for someone who has opened all of the form."""
+        boxes = untouched_checkboxes(evaluate(self.sheet))
+        return [(slot.branch_id, slot.question.id) for slot, _ in boxes]
 
 
 def exported(member):

@@ -58,7 +58,8 @@ class Reconciling(Filling):
         return self.save(Take(row.id, candidate, replaces=replaces, **more))
 
     def complete(self):
-        return reconciling.complete_reconciliation(*self.where, basis=self.case.basis)
+        basis = self.case.basis
+        return reconciling.complete_reconciliation(*self.where, basis=basis, shown=self.shown)
 
     def reopen(self):
         return reconciling.reopen_reconciliation(*self.where)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from gleanery.core.forms.definitions import Category, Display, MetadataField
 from tests.browser.accessibility import assert_accessible
-from tests.browser.steps import paste
+from tests.browser.steps import arrives_at, paste, press
 from tests.forms import NOT_REPORTED, UNCLEAR, Form, exported, opened, options
 
 
@@ -160,3 +160,21 @@ def test_a_cell_shows_the_unit_of_its_number(cast, form, mine, page_of):
     page = opened(page_of, cast.reviewer, form, f"?branch={cohort}&table=1")
     expect(page.locator(f"#a-{cohort}-{age.id}")).to_contain_text("Unit: months")
     assert_accessible(page)
+
+
+def test_completing_leads_to_checkboxes_that_were_never_shown(cast, form, mine, page_of):
+    form.ask("Note", optional=True)
+    page = opened(page_of, cast.reviewer, form)
+    press(page, "Complete")
+    expect(page.get_by_role("dialog")).to_contain_text("3 things")
+    press(page, "Go to the first")
+    expect(page.get_by_role("checkbox", name="Is it a control?")).to_be_focused()
+    page = opened(lambda _: page, cast.reviewer, form)
+    press(page, "Complete")
+    expect(page.get_by_role("dialog")).to_contain_text("2 things")
+    opened(lambda _: page, cast.reviewer, form, f"?question={form.system('treatment_label').id}")
+    press(page, "Complete")
+    arrives_at(page, "You completed this annotation")
+    assert [
+        row["value"] for row in exported(cast.reviewer) if row["question"] == "treatment_control"
+    ] == ["false"] * 3

@@ -74,12 +74,23 @@ class Case:
                 (inactive if answer["inactive"] else active)[name] = held
             if answer["metadata"]:
                 metadata[name] = answer["metadata"]
-        listed = [f"{names[p['questionId']]} {p['kind']} {p['key']}".strip() for p in problems]
+        faults = (each for each in problems if each["kind"] != "unseen")
+        listed = [f"{names[p['questionId']]} {p['kind']} {p['key']}".strip() for p in faults]
         return active, inactive, metadata, listed
 
 
 def expected(vector):
     return vector.active, vector.inactive, vector.metadata, vector.problems
+
+
+def answer_checkboxes(case, client, stored, changes_url):
+    """With their starting states, which a program has to send for itself."""
+    defaults = {str(each.id): each.definition.default for each in case.questions.values()}
+    for each in client.get(f"{stored}/problems").json()["items"]:
+        if each["kind"] == "unseen":
+            place = {name: each[name] for name in ("questionId", "branchId")}
+            change = {"kind": "set", "value": defaults[each["questionId"]], **place}
+            assert client.post(changes_url, {"changes": [change]}).status_code == 200
 
 
 def codes(replies):
@@ -96,6 +107,7 @@ def test_in_review(cast, vector):
         stored = f"{cast.api}/annotations/{client.get(own).json()['id']}"
         lists = (client.get(f"{stored}/{name}").json()["items"] for name in ("answers", "problems"))
         assert case.outcome(*lists) == expected(vector)
+        answer_checkboxes(case, client, stored, f"{own}/changes")
         assert client.put(f"{own}/completion").status_code == (422 if vector.problems else 200)
 
 
@@ -118,6 +130,7 @@ def test_in_reconciliation(cast, vector):
         assert case.outcome(*lists) == expected(vector)
         page = browser_of(cast.admin).get(f"{cast.pages}/stages/{case.form.stage.pk}/reconcile/1/")
         assert page.status_code == 200
+        answer_checkboxes(case, client, stored, f"{one}/changes")
         completion = client.put(f"{one}/completion?basis={begun['basis']}")
         assert completion.status_code == (422 if vector.problems else 200)
 

@@ -282,4 +282,4 @@ def test_a_draft_keeps_the_starting_state_that_it_showed(form, mine):
     blinded, note = form.ask("Blinded", **CHECKBOX), form.ask("Note")
     mine.set(note, "Read")
     form.edit(blinded, default_checkbox_status=CheckboxDefault.CHECKED)
-    assert mine.response(blinded).value is False
+    assert (mine.response(blinded).value, mine.answer(blinded).asked_again) == (False, True)

@@ -38,7 +38,7 @@ def routes(world):
         *(Route(Who.ADMIN, "POST", f"{one}{verb}/") for verb in ("begin", "reopen", "next")),
         Route(Who.ADMIN, "POST", f"{one}fragment/", {"show": "view"}, json=True),
         Route(Who.ADMIN, "POST", f"{one}save/", changes, json=True),
-        Route(Who.ADMIN, "POST", f"{one}complete/?basis={bases[2]}"),
+        Route(Who.ADMIN, "POST", f"{one}complete/?basis={bases[2]}", {"shown": []}, json=True),
         *page(Who.ADMIN, f"{one}pairing/?question={drug.id}", {"moved": moved, "replaces": row}),
         Route(Who.ADMIN, "POST", f"{pages}/reconcile/approve/", {"study": f"3:{bases[3]}"}),
         *page(Who.MEMBER, f"{pages}/annotate/3/exclusion/", {"note": "In vitro"}),

@@ -88,7 +88,7 @@ def complete_annotation(
     number: int,
     query: Query[AnnotationOperationIn],
 ) -> Annotation:
-    """A refusal lists what is missing under `problems`."""
+    """A refusal lists what is missing under `problems`. Every checkbox needs an answer."""
     actor = acting(request, project_id)
     return completing.complete_annotation(actor, stage_id, number, **query.model_dump())
 

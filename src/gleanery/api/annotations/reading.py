@@ -16,11 +16,11 @@ from gleanery.api.annotations.schemas import (
 )
 from gleanery.api.auth import acting
 from gleanery.api.schemas import PageOf, PageQuery
+from gleanery.core.forms.completion import obstacles
 from gleanery.core.forms.evaluation import (
     Problem,
     active_instances,
     evaluate,
-    problems_in,
     status_of,
 )
 from gleanery.core.forms.summaries import branch_name
@@ -88,7 +88,7 @@ def list_annotation_problems(
 ) -> Page[Problem]:
     """What stands in the way of completing it."""
     sheet = StoredAnswers(get_annotation(request, project_id, annotation_id)).whole()
-    return page_of(list(problems_in(evaluate(sheet))), query.paging)
+    return page_of(obstacles(sheet), query.paging)
 
 
 @router.get(f"{_ONE}/outline", response=PageOf[BranchOut])

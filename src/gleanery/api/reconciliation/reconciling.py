@@ -18,7 +18,7 @@ from gleanery.services.annotations.reading import PlacedAnswer
 from gleanery.services.annotations.saving import Saved
 from gleanery.services.paging import Page, page_of
 from gleanery.services.reconciliation import reconciling
-from gleanery.services.reconciliation.cases import Case, case_of, comparison_to_show
+from gleanery.services.reconciliation.cases import Case, case_of, comparison_to_show, opened_case
 from gleanery.services.reconciliation.wire import ReconcilingIn
 
 router = Router(by_alias=True, tags=["reconciliation"])
@@ -83,7 +83,7 @@ def list_compared_rows(
     request: HttpRequest, project_id: UUID, stage_id: int, number: int, query: Query[RowsQuery]
 ) -> Page[Any]:
     """Each answer and branch that the reconciler is asked about, as each candidate has it."""
-    case = case_of(acting(request, project_id), stage_id, number)
+    case = opened_case(acting(request, project_id), stage_id, number)
     comparison = comparison_to_show(case)
     changed = case.changed_sides(comparison)
 

@@ -42,10 +42,10 @@ class Units:
         return self.response(series.outcome_id, f"outcome_assessment_{name}").value
 
     def is_control(self, unit_id: UUID) -> bool | None:
-        """Of a treatment or a disease model. None if it was not asked, or has a mode instead."""
+        """Of a treatment or a disease model. None if it is unanswered, or has a mode instead."""
         for question in self._form.children(self.sheet.answers[unit_id].question_id):
             if question.system.endswith("_control"):
-                flag = self.response(unit_id, question.system).value_or(question.definition.default)
+                flag = self.response(unit_id, question.system).value
                 return flag if isinstance(flag, bool) else None
         return None
 

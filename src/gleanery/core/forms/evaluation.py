@@ -21,6 +21,8 @@ class ProblemKind(StrEnum):
     ASKED_AGAIN = "asked_again"
     IMPOSSIBLE = "impossible"
     """Outcome data that cannot be right."""
+    UNSEEN = "unseen"
+    """A checkbox in its starting state, which no form is known to have shown."""
     UNSETTLED = "unsettled"
     """In a reconciliation, a difference between its candidates."""
 

@@ -33,6 +33,9 @@ def agreement_by_question(
         comparison = Comparison(Sheet(form, UUID(int=0)), sheets, Decisions())
         for row in comparison.rows():
             given = [each for each in comparison.contents(row) if each]
+            if not row.question.definition.optional:
+                # It can be blank only in an annotation that was completed before it was required.
+                given = [each for each in given if each != NOTHING]
             for one, other in combinations(given, 2):
                 if (one, other) != (NOTHING, NOTHING) or _is_closed(row.question):
                     tables[row.question.id][_rated(row.question, one, other)] += 1

@@ -83,8 +83,11 @@ class Comparison:
         return any(side.is_asked and content != mine for side, content in votes)
 
     def content(self, sheet: Sheet, answer: AnswerNode) -> Content:
-        """Lists agree in any order, and references if they name branches that are paired."""
-        value, response = sheet.value(answer), answer.response
+        """Lists agree in any order, and references if they name branches that are paired.
+
+        A checkbox that nobody has answered is blank, whatever its starting state.
+        """
+        value, response = answer.response.value, answer.response
         plain: Hashable = value
         if value and sheet.form[answer.question_id].definition.target_id:
             plain = frozenset(self._identity(sheet, UUID(each)) for each in values_in(value))

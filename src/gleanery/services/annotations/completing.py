@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.forms.completion import fill_defaults, require_complete
+from gleanery.core.forms.completion import Shown, fill_defaults, require_complete
 from gleanery.core.forms.sheet import Sheet
 from gleanery.core.roles import Right
 from gleanery.models.forms.annotations import Annotation, AnnotationStatus
@@ -12,21 +12,27 @@ from gleanery.services.access import changing
 from gleanery.services.annotations.lookup import annotation_of, annotation_to_change
 from gleanery.services.annotations.queue import require_questions
 from gleanery.services.annotations.sheets import store_sheet, whole_sheet
+from gleanery.services.annotations.sights import require_blind
 from gleanery.services.annotations.status import set_status, start
 from gleanery.services.events import Operation, already_done
 
 
 def complete_annotation(
-    actor: Member, stage_id: int, number: int, *, operation_id: UUID | None = None
+    actor: Member,
+    stage_id: int,
+    number: int,
+    *,
+    operation_id: UUID | None = None,
+    shown: Shown = (),
 ) -> Annotation:
-    """A refusal lists the `problems`. Untouched checkboxes are stored as the form showed them."""
+    """A refusal lists the `problems`. An untouched checkbox is one, unless it was `shown`."""
     operation = Operation.of(operation_id, actor, "complete", stage_id, number)
     with changing(actor, Right.REVIEW):
         annotation = annotation_to_change(actor, stage_id, number)
         if already_done(actor, operation) or annotation.is_completed:
             return annotation
         sheet = whole_sheet(annotation, require_questions(annotation.stage))
-        require_complete(sheet)
+        require_complete(sheet, shown)
 
         if not annotation.is_started:
             start(actor, annotation)
@@ -53,6 +59,7 @@ def reopen_annotation(
         if not annotation.is_started:
             raise Refusal(Code.NOT_FOUND, f"You have no annotation of study {number} to reopen.")
         if not already_done(actor, operation) and annotation.status != AnnotationStatus.DRAFT:
+            require_blind(actor, annotation.entry)
             set_status(actor, annotation, AnnotationStatus.DRAFT, operation)
     return annotation
 

@@ -15,6 +15,7 @@ from gleanery.models.studies import Study
 from gleanery.services.access import changing
 from gleanery.services.allocation.enforcing import require_allocated
 from gleanery.services.annotations.lookup import annotation_stage_of, annotations_in
+from gleanery.services.annotations.sights import sight_obstacle
 from gleanery.services.questions.lookup import form_of
 from gleanery.services.stages.pools import entry_for
 from gleanery.services.stages.queue import RESERVATION, let_go, reserve
@@ -27,8 +28,23 @@ def next_study(actor: Member, stage_id: int) -> Study | None:
         stage = annotation_stage_of(actor, stage_id)
         require_questions(stage)
         require_room(actor, stage)
-        study_ids = reserve(actor, stage, 1) or reserve(actor, stage, 1, skipped=True)
+        study_ids = _unseen(actor, stage, skipped=False) or _unseen(actor, stage, skipped=True)
     return next(iter(with_citations(study_ids)), None)
+
+
+def _unseen(actor: Member, stage: Stage, *, skipped: bool) -> list[int]:
+    """Puts off those on which the member has seen others' answers, until one comes round again."""
+    passed = set()
+    while study_ids := reserve(actor, stage, 1, skipped=skipped):
+        entry = stage.entries.get(study=study_ids[0])
+        if not sight_obstacle(actor, entry):
+            break
+        let_go(actor, entry)
+        if entry.pk in passed:
+            return []
+        passed.add(entry.pk)
+        Skip.objects.update_or_create({"skipped_at": timezone.now()}, entry=entry, member=actor)
+    return study_ids
 
 
 def put_off(actor: Member, stage_id: int, number: int) -> None:

@@ -6,6 +6,7 @@ from gleanery.models.forms.annotations import Annotation, AnnotationStatus
 from gleanery.models.projects import Member
 from gleanery.models.queues import Skip
 from gleanery.services.allocation.enforcing import require_allocated
+from gleanery.services.annotations.sights import require_blind
 from gleanery.services.events import Operation, record
 from gleanery.services.stages.pools import save_entry
 from gleanery.services.stages.queue import let_go
@@ -48,6 +49,7 @@ def _settle_place(annotation: Annotation) -> None:
         Skip.objects.get_or_create(entry=entry, member=member)
     elif member.pk not in entry.takers:
         require_allocated(member, annotation.stage, entry)
+        require_blind(member, entry)
         entry.set_takers(entry.takers | {member.pk})
         save_entry(annotation.stage, entry)
         let_go(member, entry)

@@ -124,11 +124,17 @@ def _outdate(annotation: Annotation) -> None:
 
 
 def settle_defaults(design: Design, checkbox: QuestionNode) -> None:
-    """Stores the starting state that drafts have shown so far, before it becomes another."""
+    """Stores the starting state that drafts have had so far, before it becomes another.
+
+    It is asked again, since the reviewer may never have seen it.
+    """
     drafts = Annotation.objects.filter(stage__assignments__question_id=checkbox.id)
     # In a reconciliation an untouched checkbox is a difference that nobody has settled.
     for draft in drafts.filter(is_reconciliation=False).exclude(status=AnnotationStatus.COMPLETED):
         sheet = whole_sheet(draft, design.before.form(draft.stage_id))
-        before = dict(sheet.answers)
-        fill_defaults(sheet, uuid4(), only=checkbox.id)
+        before, revision = dict(sheet.answers), uuid4()
+        fill_defaults(sheet, revision, only=checkbox.id)
+        for answer in sheet.answers_to(checkbox):
+            if answer.revision == revision:
+                sheet.put(replace(answer, asked_again=True))
         store_sheet(design.actor, draft, before, sheet)

@@ -1,22 +1,16 @@
 """Agreement on each question of a stage, for those who may reword it or settle its differences."""
 
-from collections.abc import Iterator
-from itertools import groupby
-
 from django.db.models import Exists, OuterRef, Q
 
 from gleanery.core.allocation.terms import Kind
-from gleanery.core.forms.sheet import Sheet
-from gleanery.core.forms.tree import QuestionTree
 from gleanery.core.reconciliation.agreement import QuestionAgreement, agreement_by_question
-from gleanery.models.forms.annotations import AnnotationStatus, Answer
+from gleanery.models.forms.annotations import AnnotationStatus
 from gleanery.models.projects import Member
-from gleanery.models.stages import Stage
 from gleanery.services.allocation.enforcing import terms_of
-from gleanery.services.annotations.lookup import annotation_stage_of, annotations_in
-from gleanery.services.annotations.sheets import answer_nodes
+from gleanery.services.annotations.lookup import annotation_stage_of
 from gleanery.services.pilots.rounds import pilot_of
 from gleanery.services.questions.lookup import form_of
+from gleanery.services.reconciliation.blind import pilot_sheets, stage_sheets
 from gleanery.services.reconciliation.cases import stage_to_reconcile
 from gleanery.services.reconciliation.finals import resolutions
 from gleanery.services.snapshots import snapshot
@@ -32,9 +26,9 @@ def question_agreement(
     """
     is_open = actor.is_admin or pilot_round is not None
     stage = (annotation_stage_of if is_open else stage_to_reconcile)(actor, stage_id)
-    which = Q(completed__gte=max(stage.annotations_wanted, 2))
-    if pilot_round is not None:
-        which = Q(completed__gte=2, pilot_round=pilot_of(actor, stage_id, pilot_round).round)
+    pilot = None if pilot_round is None else pilot_of(actor, stage_id, pilot_round)
+    enough = Q(completed__gte=max(stage.annotations_wanted, 2))
+    which = Q(pilot_round=pilot.round) if pilot else enough
     own = actor.annotations.filter(status=AnnotationStatus.COMPLETED, is_reconciliation=False)
     if not (actor.is_admin and terms_of(actor, stage).kind is Kind.NONE):
         may_come = Q(piloting=True) | Q(wanted__gt=0) | Q(lists("taken_by", actor.pk))
@@ -43,14 +37,7 @@ def question_agreement(
         which &= ~unseen | Q(Exists(own.filter(entry=OuterRef("pk"))))
     form = form_of(stage)
     with snapshot() as database:
-        return agreement_by_question(form, _studies(stage, form, which, database))
-
-
-def _studies(stage: Stage, form: QuestionTree, which: Q, database: str) -> Iterator[list[Sheet]]:
-    entries = resolutions(stage, using=database).filter(which, in_pool=True)
-    annotations = annotations_in(stage).using(database)
-    done = annotations.filter(status=AnnotationStatus.COMPLETED, entry__in=entries.values("pk"))
-    answers = Answer.objects.using(database)
-    rows = list(done.order_by("entry", "member").values_list("entry", "pk"))
-    for _, of_study in groupby(rows, key=lambda row: row[0]):
-        yield [Sheet(form, pk, answer_nodes(answers.filter(annotation=pk))) for _, pk in of_study]
+        entries = resolutions(stage, using=database).filter(which, in_pool=True)
+        if pilot:
+            return agreement_by_question(form, pilot_sheets(pilot, form, entries, database))
+        return agreement_by_question(form, stage_sheets(stage, form, entries, database))

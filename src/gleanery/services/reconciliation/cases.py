@@ -18,6 +18,7 @@ from gleanery.models.stages import Stage, StageKind
 from gleanery.services.allocation.enforcing import is_owed_by
 from gleanery.services.annotations.lookup import annotation_of, annotation_to_read
 from gleanery.services.annotations.sheets import whole_sheet
+from gleanery.services.annotations.sights import Sight, has_had, note_sight
 from gleanery.services.questions.lookup import form_of
 from gleanery.services.stages.lookup import reconciled_stage, reconciles
 
@@ -85,7 +86,7 @@ def case_of(actor: Member, stage_id: int, number: int) -> Case:
     """A reconciler who may yet annotate the study, or is doing so, stays blind."""
     stage = stage_to_reconcile(actor, stage_id)
     own = annotation_to_read(actor, stage_id, number)
-    if is_owed_by(actor, stage, own.entry):
+    if is_owed_by(actor, stage, own.entry) and not has_had(actor, own.entry, Sight.COMPARED):
         detail = f"Study {number} is in your pilot or your named set. Annotate it first."
         raise Refusal(Code.NOT_READY, detail)
     if own.is_started and own.status == AnnotationStatus.DRAFT:
@@ -108,6 +109,14 @@ def case_of(actor: Member, stage_id: int, number: int) -> Case:
     may_annotate = len(entry.takers) < stage.annotations_wanted and not has_seen
     if case.obstacle and (may_annotate or not reconciliation.is_started):
         raise Refusal(Code.NOT_READY, case.obstacle)
+    return case
+
+
+def opened_case(actor: Member, stage_id: int, number: int) -> Case:
+    """For whoever is about to be shown its answers, and can then no longer annotate the study."""
+    case = case_of(actor, stage_id, number)
+    if any(each.member_id != actor.pk for each in case.candidates):
+        note_sight(actor, case.reconciliation.entry, Sight.COMPARED)
     return case
 
 
@@ -154,7 +163,11 @@ def readable_annotation(actor: Member, annotation_id: UUID) -> Annotation:
     )
     for found in reconciliations.select_related("stage", "member__user", "entry__study"):
         if actor.is_admin:
+            note_sight(actor, found.entry, Sight.READ)
             return found
         if reconciles(actor, found.stage) and not found.entry.study.merged_into_id:
-            return case_of(actor, found.stage_id, found.entry.study.number).reconciliation
-    return annotation_of(actor, annotation_id)
+            return opened_case(actor, found.stage_id, found.entry.study.number).reconciliation
+    annotation = annotation_of(actor, annotation_id)
+    if annotation.member_id != actor.pk:
+        note_sight(actor, annotation.entry, Sight.READ)
+    return annotation

@@ -7,7 +7,7 @@ from django.db.models import Count, QuerySet
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.forms.evaluation import evaluate, problems_in
+from gleanery.core.forms.completion import obstacles
 from gleanery.core.roles import Right
 from gleanery.models.forms.annotations import AnnotationStatus
 from gleanery.models.forms.reconciliation import ProposalStatus
@@ -112,7 +112,7 @@ def _listed(actor: Member, entry: Resolved) -> Listed:
     is_unanimous = not (
         entry.is_begun
         or differences
-        or any(problems_in(evaluate(comparison.own)))
+        or obstacles(comparison.own)
         or entry.proposals.filter(status=ProposalStatus.OPEN).exists()
     )
     return Listed(entry, differences, is_unanimous, case.basis)

@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.forms.changes import Change, DeleteBranch, SetAnswer, apply_changes
-from gleanery.core.forms.completion import require_complete
+from gleanery.core.forms.completion import Shown, require_complete
 from gleanery.core.reconciliation.comparing import Comparison
 from gleanery.core.reconciliation.settling import (
     Take,
@@ -33,6 +33,7 @@ from gleanery.services.reconciliation.cases import (
     Case,
     case_of,
     comparison_of,
+    opened_case,
     outdated_statements,
     stored_comparison,
 )
@@ -41,7 +42,7 @@ from gleanery.services.reconciliation.cases import (
 def begin_reconciliation(actor: Member, stage_id: int, number: int) -> Case:
     """With all that the candidates agree on filled in."""
     with changing(actor, Right.REVIEW):
-        case = case_of(actor, stage_id, number)
+        case = opened_case(actor, stage_id, number)
         if not case.reconciliation.is_started:
             require_questions(case.reconciliation.stage)
             start(actor, case.reconciliation)
@@ -100,7 +101,13 @@ def pair_branch(
 
 
 def complete_reconciliation(
-    actor: Member, stage_id: int, number: int, *, basis: str, operation_id: UUID | None = None
+    actor: Member,
+    stage_id: int,
+    number: int,
+    *,
+    basis: str,
+    operation_id: UUID | None = None,
+    shown: Shown = (),
 ) -> Case:
     """A refusal lists the `problems`, open differences among them."""
     operation = Operation.of(operation_id, actor, "complete reconciling", stage_id, number, basis)
@@ -115,7 +122,7 @@ def complete_reconciliation(
             detail = "A candidate has changed since you opened this. Reload it, and check again."
             raise Refusal(Code.STALE_WRITE, detail, field="basis")
         comparison = comparison_of(case)
-        require_complete(comparison.own, unsettled(comparison))
+        require_complete(comparison.own, shown, unsettled(comparison))
 
         reconciliation.member = actor
         reconciliation.save(update_fields=["member"])
@@ -140,7 +147,7 @@ def reopen_reconciliation(
 
 
 def _begun(actor: Member, stage_id: int, number: int) -> Case:
-    case = case_of(actor, stage_id, number)
+    case = opened_case(actor, stage_id, number)
     if not case.reconciliation.is_started:
         raise Refusal(Code.NOT_READY, f"Begin the reconciliation of study {number} first.")
     return case

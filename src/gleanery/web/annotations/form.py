@@ -7,18 +7,19 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from gleanery.models.forms.annotations import Annotation
+from gleanery.models.forms.annotations import Annotation, AnnotationStatus
 from gleanery.models.projects import Member
 from gleanery.services.allocation.enforcing import allocation_obstacle
 from gleanery.services.annotations import completing, queue
 from gleanery.services.annotations.lookup import annotation_to_read
 from gleanery.services.annotations.reading import StoredAnswers
 from gleanery.services.annotations.saving import save_changes
+from gleanery.services.annotations.sights import sight_obstacle
 from gleanery.services.annotations.wire import ChangesIn
 from gleanery.services.full_texts.lookup import pdfs_of
 from gleanery.services.reconciliation.cases import readable_annotation
 from gleanery.services.reconciliation.exclusions import open_proposals
-from gleanery.web.annotations.fragments import Wanted, fragment
+from gleanery.web.annotations.fragments import Completing, Wanted, fragment
 from gleanery.web.annotations.places import Place
 from gleanery.web.annotations.sections import view_of
 from gleanery.web.pages import acting, json_body, project_page
@@ -69,7 +70,8 @@ def save(request: HttpRequest, project_id: UUID, stage_id: int, number: int) -> 
 
 @require_POST
 def complete(request: HttpRequest, project_id: UUID, stage_id: int, number: int) -> HttpResponse:
-    completing.complete_annotation(acting(request, project_id), stage_id, number)
+    actor, body = acting(request, project_id), json_body(request, Completing)
+    completing.complete_annotation(actor, stage_id, number, shown=body.shown)
     return JsonResponse({})
 
 
@@ -121,6 +123,9 @@ def _is_editable(actor: Member, shown: Annotation) -> bool:
 
 
 def _obstacle(actor: Member, shown: Annotation) -> str:
+    is_shut = shown.status != AnnotationStatus.DRAFT or not shown.is_started
+    if is_shut and _is_own(actor, shown) and (seen := sight_obstacle(actor, shown.entry)):
+        return seen
     if shown.is_started:
         return ""
     stage = shown.stage

@@ -35,6 +35,11 @@ class Wanted(BaseModel):
     """Completing has been tried, so what is missing now counts as an error."""
 
 
+class Completing(BaseModel):
+    shown: list[tuple[UUID | None, UUID]] = []
+    """The checkboxes that the page has shown, each by its branch and question."""
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
     link: Link

@@ -12,7 +12,7 @@ from gleanery.models.stages import StageKind
 from gleanery.services.annotations.preview import TriedAnswers
 from gleanery.services.annotations.wire import ChangesIn
 from gleanery.services.stages.lookup import no_such_stage, stages_of
-from gleanery.web.annotations.fragments import Wanted, fragment
+from gleanery.web.annotations.fragments import Completing, Wanted, fragment
 from gleanery.web.annotations.places import Place
 from gleanery.web.annotations.sections import view_of
 from gleanery.web.pages import acting, json_body, project_page, whole_number
@@ -57,7 +57,8 @@ def preview_save(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 @require_POST
 def preview_complete(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    require_complete(_replayed(request, acting(request, project_id)).sheet())
+    source = _replayed(request, acting(request, project_id))
+    require_complete(source.sheet(), json_body(request, Completing).shown)
     return JsonResponse({})
 
 

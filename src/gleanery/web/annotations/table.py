@@ -28,6 +28,7 @@ class Column:
     id: str
     is_reference: bool
     has_suggestions: bool
+    has_default: bool
     question: QuestionNode = field(compare=False)
     names: Mapping[str, str] = field(compare=False)
     suggestions: list[str] = field(compare=False)
@@ -111,7 +112,8 @@ def column_of(sheet: Sheet, question: QuestionNode) -> Column:
     suggestions += (names[each.value] for each in definition.options if not each.retired)
     suggestions += (each.label for each in definition.response_modes if not each.retired)
     is_reference = definition.target_id is not None
-    return Column(str(question.id), is_reference, bool(suggestions), question, names, suggestions)
+    drawn = is_reference, bool(suggestions), definition.default is not None
+    return Column(str(question.id), *drawn, question, names, suggestions)
 
 
 def row_of(sheet: Sheet, unit: AnswerNode, columns: Sequence[Column], *, checked: bool) -> Row:

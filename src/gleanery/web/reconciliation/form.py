@@ -12,10 +12,10 @@ from gleanery.core.reconciliation.comparing import Comparison
 from gleanery.models.projects import Member
 from gleanery.services.full_texts.lookup import pdfs_of
 from gleanery.services.reconciliation import reconciling
-from gleanery.services.reconciliation.cases import Case, case_of, comparison_to_show
+from gleanery.services.reconciliation.cases import Case, comparison_to_show, opened_case
 from gleanery.services.reconciliation.exclusions import open_proposals
 from gleanery.services.reconciliation.wire import ReconcilingIn
-from gleanery.web.annotations.fragments import Wanted, fragment
+from gleanery.web.annotations.fragments import Completing, Wanted, fragment
 from gleanery.web.annotations.places import Place
 from gleanery.web.annotations.sections import view_of
 from gleanery.web.pages import acting, json_body, project_page
@@ -25,7 +25,7 @@ from gleanery.web.reconciliation.strips import Strips
 @require_safe
 def reconcile(request: HttpRequest, project_id: UUID, stage_id: int, number: int) -> HttpResponse:
     actor = acting(request, project_id)
-    case = case_of(actor, stage_id, number)
+    case = opened_case(actor, stage_id, number)
     shown, comparison = case.reconciliation, comparison_to_show(case)
     return project_page(
         request,
@@ -52,7 +52,7 @@ def begin(request: HttpRequest, project_id: UUID, stage_id: int, number: int) ->
 @require_POST
 def part(request: HttpRequest, project_id: UUID, stage_id: int, number: int) -> HttpResponse:
     actor = acting(request, project_id)
-    case, wanted = case_of(actor, stage_id, number), json_body(request, Wanted)
+    case, wanted = opened_case(actor, stage_id, number), json_body(request, Wanted)
     comparison = comparison_to_show(case)
     compared = _strips(actor, case, comparison) if wanted.show == "view" else None
     source = HeldAnswers(comparison.own)
@@ -72,7 +72,8 @@ def save(request: HttpRequest, project_id: UUID, stage_id: int, number: int) -> 
 @require_POST
 def complete(request: HttpRequest, project_id: UUID, stage_id: int, number: int) -> HttpResponse:
     actor, basis = acting(request, project_id), request.GET.get("basis", "")
-    reconciling.complete_reconciliation(actor, stage_id, number, basis=basis)
+    shown = json_body(request, Completing).shown
+    reconciling.complete_reconciliation(actor, stage_id, number, basis=basis, shown=shown)
     return JsonResponse({})
 
 

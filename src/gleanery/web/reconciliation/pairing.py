@@ -14,7 +14,7 @@ from gleanery.core.forms.naming import answer_noun, plural
 from gleanery.core.forms.summaries import branch_name
 from gleanery.core.reconciliation.comparing import Comparison
 from gleanery.core.reconciliation.rows import Row, letter
-from gleanery.services.reconciliation.cases import case_of, comparison_of
+from gleanery.services.reconciliation.cases import comparison_of, opened_case
 from gleanery.services.reconciliation.reconciling import pair_branch
 from gleanery.web.annotations.places import Place
 from gleanery.web.forms import form_for, refusals_shown_on
@@ -37,7 +37,7 @@ def pairing(request: HttpRequest, project_id: UUID, stage_id: int, number: int) 
             pair_branch(actor, stage_id, number, moved, row_id, replaces=replaces)
             messages.success(request, "Paired.")
             return redirect(request.get_full_path())
-    case, place = case_of(actor, stage_id, number), Place.from_query(request.GET)
+    case, place = opened_case(actor, stage_id, number), Place.from_query(request.GET)
     comparison = comparison_of(case)
     rows = [
         row

@@ -111,7 +111,7 @@ class Strips:
 
 def side_text(sheet: Sheet, answer: AnswerNode) -> str:
     """References go by label alone: a candidate's numbering means nothing to the reconciler."""
-    question, value = sheet.form[answer.question_id], sheet.value(answer)
+    question, value = sheet.form[answer.question_id], answer.response.value
     if question.system == SERIES:
         return branch_text(sheet, answer)
     if question.definition.target_id and value:

@@ -2,6 +2,7 @@
 import { post } from "../outbox.js";
 import { ask, fromTemplate, tell } from "./dialog.js";
 import { focusAnswer, focusIn, reveal } from "./disclosures.js";
+import { forgetShown, shown } from "./shown.js";
 
 const placeOf = ({ branchId, questionId }) =>
   branchId ? { branch: branchId, question: questionId } : { question: questionId };
@@ -15,10 +16,11 @@ export async function complete(view, url, isPreview) {
     if (refusal) focusIn(refusal.closest("[data-revision]") ?? refusal);
     return;
   }
-  const { problem } = await post(url, { earlier: saving.queue.earlier });
+  const { problem } = await post(url, { earlier: saving.queue.earlier, shown: shown() });
   if (problem?.problems) return lead(view, problem);
   if (problem) return tell("It could not be completed", problem.detail);
   if (isPreview) return tell("Complete", "A reviewer could complete the form as it stands.");
+  forgetShown();
   location.assign(location.pathname);
 }
 

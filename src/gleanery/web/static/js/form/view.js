@@ -6,6 +6,7 @@ import { showDisclosures } from "./disclosures.js";
 import { morph, parse } from "./morph.js";
 import { Outline } from "./outline.js";
 import { answerOf, fill, isTyped } from "./parts.js";
+import { noteShown } from "./shown.js";
 
 const RETRY = 4000;
 const PLACE = ["branch", "question", "table", "details"];
@@ -70,6 +71,7 @@ export class View {
       }
     }
     showDisclosures();
+    noteShown();
     this.outline.show();
     this.onShown();
   }
