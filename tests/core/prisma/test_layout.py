@@ -1,5 +1,6 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import combinations
 from string import printable
 
@@ -44,11 +45,32 @@ def test_no_boxes_overlap_and_each_number_is_whole_and_inside_one(case):
     assert all(r.right < layout.width and r.bottom < layout.height for r in layout.rectangles)
     drawn = [each for each in layout.paragraphs if each.figure]
     entries = flow_of(CASES[case]).entries()
-    assert sorted(each.figure.key for each in drawn) == sorted(e.figure.key for e in entries)
+    shown = [each.figure.key for each in drawn if each.figure.key]
+    notes = " ".join(line for p in layout.paragraphs if not p.figure for _, line in p.lines)
+    in_notes = [e.figure for e in entries if e.figure.key not in shown]
+    assert all("".join(each.text.split()) in "".join(notes.split()) for each in in_notes)
+    assert sum(each.figure.count for each in drawn if not each.figure.key) == sum(
+        each.count for each in in_notes
+    )
+    assert len(shown) == len(set(shown))
     for each in drawn:
         assert any(holds(box, each.area) for box in layout.rectangles)
         assert all(width_of(line, each.size) <= each.area.width for _, line in each.lines)
         assert each.lines[-1][1].endswith(f"(n\u00a0=\u00a0{each.figure.count:,})")
+
+
+def test_the_rarest_of_thirty_reasons_go_in_a_note_so_that_the_figure_fits_a_page():
+    facts = facts_of(reasons=[f"Reason {n}" for n in range(1, 31)], other=False)
+    ended = {fate: n for fate, n in facts.fates.items() if fate.end in ("included", "excluded")}
+    layout = layout_of(replace(facts, fates=ended, doubtful_pairs=0))
+    texts = [" ".join(line for _, line in each.lines) for each in layout.paragraphs]
+    labels = [each.partition(" (")[0] for each in texts]
+    assert layout.height <= 700
+    assert labels[labels.index("Reports excluded") + 1 : labels.index("No reason given")] == [
+        *(f"Reason {n}" for n in range(18, 31)),
+        "Other reasons*",
+    ]
+    assert texts[-2].startswith("* Reason 1 (n\u00a0=\u00a01); Reason 2 (n\u00a0=\u00a02); ")
 
 
 def test_no_ascii_letter_is_wider_than_the_layout_takes_it_to_be():
@@ -79,7 +101,7 @@ def test_letters_that_no_font_has_are_never_drawn_as_boxes():
 
 def test_a_png_that_would_fill_the_memory_is_refused():
     with pytest.raises(Refusal) as refused:
-        draw(layout_of(facts_of(reasons=["Long " * 40] * 200)), "png")
+        draw(layout_of(facts_of(names=[f"{n} " + "Long " * 40 for n in range(200)])), "png")
     assert refused.value.code is Code.LIMIT_EXCEEDED
 
 

@@ -64,6 +64,8 @@ class Box:
     in_progress: bool = False
     stage: str = ""
     """The stage's name, if the box is in no row."""
+    reasons: Sequence[Figure] = ()
+    """Those of its figures that are exclusion reasons."""
 
     @property
     def total(self) -> int:

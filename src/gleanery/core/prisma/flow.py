@@ -155,8 +155,8 @@ class _Way:
             for pk, reason in {**(step.reasons or {}), 0: "No reason given"}.items()
             if (fate := Fate(self.arm, place, End.EXCLUDED, pk)) in facts.fates
         ]
-        has_reasons = any(each.key != f"{excluded.key}-0" for each in reasons)
-        return Cell(Box([judged]), Box([excluded, *reasons] if has_reasons else [excluded]))
+        given = [each for each in reasons if each.key != f"{excluded.key}-0"]
+        return Cell(Box([judged]), Box([excluded, *(reasons if given else ())], reasons=given))
 
     def _at(
         self,

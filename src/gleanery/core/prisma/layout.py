@@ -4,17 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from gleanery.core.prisma.abridging import abridged
 from gleanery.core.prisma.boxes import CREDIT, HEADINGS, Box, Cell, Figure, Flow, Phase, Row
 from gleanery.core.prisma.facts import Arm
 from gleanery.core.prisma.lettering import lines_of
 
-SIZE = 9
-_LEADING, _SPACING, _PADDING, _INDENT = 12, 5, 7, 9
+SIZE, _NOTE_SIZE = 9, 7
+_BETWEEN_LINES, _SPACING, _PADDING, _INDENT = 3, 5, 7, 9
 _MARGIN, _BAND, _ACROSS, _DOWN = 6, 20, 18, 18
 _LEFT = _MARGIN + _BAND + 10
 _LEAST_PHASE = 76
 _STRETCH = 40
 """Two boxes side by side get one height, unless they differ by more than this."""
+_PAGE = 700
+"""The height of an A4 page within margins of 25 mm."""
+_REASONS_KEPT = range(15, 5, -1)
+"""A short list is never abridged."""
 
 Point = tuple[float, float]
 
@@ -88,6 +93,15 @@ class Layout:
 
 
 def lay_out(flow: Flow) -> Layout:
+    """With as many exclusion reasons in their boxes as fit on a page, and the rest in notes."""
+    shortest = _laid_out(flow, [])
+    for kept in _REASONS_KEPT:
+        if shortest.height > _PAGE:
+            shortest = min(shortest, _laid_out(*abridged(flow, kept)), key=lambda each: each.height)
+    return shortest
+
+
+def _laid_out(flow: Flow, notes: Sequence[str]) -> Layout:
     sheet = _Sheet(flow.arms)
     for arm, x in sheet.lefts.items():
         heading = Rectangle(x, _MARGIN, 2 * sheet.column + _ACROSS, 22, Style(arm), HEADINGS[arm])
@@ -99,7 +113,7 @@ def lay_out(flow: Flow) -> Layout:
                 sheet.add_row(row)
         sheet.end_phase(phase, top)
     sheet.add_included(flow.included)
-    return sheet.finish(flow.pending)
+    return sheet.finish(flow.pending, notes)
 
 
 class _Sheet:
@@ -134,7 +148,7 @@ class _Sheet:
         self.y = included.bottom + _DOWN
         self.end_phase(Phase.INCLUDED, top)
 
-    def finish(self, pending: Sequence[Box]) -> Layout:
+    def finish(self, pending: Sequence[Box], notes: Sequence[str]) -> Layout:
         whole = self.layout.width - _LEFT - _MARGIN
         for start in range(0, len(pending), across := 2 * len(self.lefts) - 1):
             width = (whole + _ACROSS) / across - _ACROSS
@@ -143,9 +157,11 @@ class _Sheet:
             for n, box in enumerate(boxes):
                 self._add_box(box, _LEFT + n * (width + _ACROSS), width, height)
             self.y += height + _DOWN / 2
-        credit = _paragraph(CREDIT, _LEFT, self.y - _SPACING, whole, size=7)
-        self.layout.paragraphs.append(credit)
-        self.layout.height = credit.area.bottom + _MARGIN
+        top = self.y - _SPACING
+        for text in (*notes, CREDIT):
+            self.layout.paragraphs.append(note := _paragraph(text, _LEFT, top, whole, _NOTE_SIZE))
+            top = note.area.bottom
+        self.layout.height = top + _MARGIN
         return self.layout
 
     def _add_cell(self, arm: Arm, cell: Cell) -> float:
@@ -195,5 +211,6 @@ def _paragraphs(box: Box, x: float, y: float, width: float) -> list[Paragraph]:
 
 def _paragraph(text: str, x: float, y: float, width: float, size: float = SIZE) -> Paragraph:
     lines = lines_of(text, size, width)
-    placed = [(y + _SPACING / 2 + 9 + n * _LEADING, line) for n, line in enumerate(lines)]
-    return Paragraph(Rectangle(x, y, width, len(lines) * _LEADING + _SPACING), placed, size=size)
+    leading = size + _BETWEEN_LINES
+    placed = [(y + _SPACING / 2 + size + n * leading, line) for n, line in enumerate(lines)]
+    return Paragraph(Rectangle(x, y, width, len(lines) * leading + _SPACING), placed, size=size)

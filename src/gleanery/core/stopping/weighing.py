@@ -96,7 +96,7 @@ def _as_array(steps: Sequence[Step]) -> _Steps:
     statuses = (Status.INCLUDED, Status.EXCLUDED, Status.PARTIAL)
     table = [(*(status is each for each in statuses), *flags) for status, *flags in kinds]
     places = np.fromiter(map(kinds.__getitem__, steps), np.intp, len(steps))
-    return np.array(table, _COLUMNS).take(places)
+    return np.asarray(np.array(table, _COLUMNS)[places])
 
 
 def _ranking_works(steps: _Steps) -> bool:

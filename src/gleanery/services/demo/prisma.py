@@ -23,10 +23,8 @@ from gleanery.services.studies.searches import SearchDetails, upload_search
 _TOPICS = ("sleep", "appetite", "tail posture", "whisker twitching", "burrowing")
 
 
-def search_citations(
-    owner: Member, reviewers: list[Member], papers: list[literature.Paper], full_texts: Stage
-) -> None:
-    """Five new papers, and one that a database has found already."""
+def search_citations(owner: Member, papers: list[literature.Paper]) -> range:
+    """Five new papers, whose numbers it returns, and one that a database has found already."""
     records = [
         replace(paper.record, title=f"Notes on {topic} after fictamine, from a wobble laboratory")
         for paper, topic in zip(literature.papers(5, random.Random(2)), _TOPICS, strict=True)
@@ -40,8 +38,12 @@ def search_citations(
     for job in matching_jobs(owner.project_id).order_by("pk"):
         run_job(job.pk)
     search.refresh_from_db()
-    numbers = range(search.first_number, search.first_number + len(records))
-    titles, reasons = screening_stages(owner.project_id)[0], list(full_texts.reasons.all())
+    link_reports(owner, search.first_number, search.first_number + 1)
+    return range(search.first_number, search.first_number + len(records))
+
+
+def screen_cited(reviewers: list[Member], numbers: range, full_texts: Stage) -> None:
+    titles, reasons = screening_stages(full_texts.project_id)[0], list(full_texts.reasons.all())
     for reviewer in reviewers:
         for number in numbers:
             decide(reviewer, titles.pk, number, Choice(Verdict.INCLUDE))
@@ -50,7 +52,6 @@ def search_citations(
             decide(reviewer, full_texts.pk, number, Choice(Verdict.INCLUDE))
         decide(reviewer, full_texts.pk, numbers[3], Choice(Verdict.EXCLUDE, reasons[0].pk))
         decide(reviewer, full_texts.pk, numbers[4], Choice(Verdict.EXCLUDE, reason.pk))
-    link_reports(owner, numbers[0], numbers[1])
 
 
 def exclude_reports(reviewers: list[Member], full_texts: Stage) -> None:

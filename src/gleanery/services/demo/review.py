@@ -16,7 +16,7 @@ from gleanery.services.demo.duplicates import find_again
 from gleanery.services.demo.full_texts import attach_demo_pdfs
 from gleanery.services.demo.moving_in import preview_demo_files
 from gleanery.services.demo.pilots import pilot_demo
-from gleanery.services.demo.prisma import exclude_reports, search_citations
+from gleanery.services.demo.prisma import exclude_reports, screen_cited, search_citations
 from gleanery.services.demo.ranking import prioritise_demo
 from gleanery.services.demo.screening import screen_demo
 from gleanery.services.jobs.runner import run_job
@@ -61,13 +61,15 @@ def _build(owner: Member) -> None:
         content = "".join(ris_text(paper.record) for paper in found).encode() + _UNREADABLE
         details = SearchDetails(f"{source} search", source=source, searched_on=date(2026, 1, 15))
         run_job(upload_search(owner, SimpleUploadedFile("demo.ris", content), details).job_id)
+    # Every search comes first, since the stopping test samples only what is drawn after the last.
+    find_again(owner, papers)
+    cited = search_citations(owner, papers)
     full_texts = screen_demo(owner, reviewers, papers, chance)
     attach_demo_pdfs(owner, full_texts)
     annotate_demo(owner, reviewers, papers, full_texts)
-    find_again(owner, papers)
     pilot_demo(owner, reviewers)
     exclude_reports(reviewers, full_texts)
-    search_citations(owner, reviewers, papers, full_texts)
+    screen_cited(reviewers, cited, full_texts)
     prioritise_demo(owner)
     preview_demo_files(owner)
 

@@ -8,13 +8,15 @@ from django.utils import timezone
 from gleanery.core.screening.rule import PRESETS, Preset, Verdict
 from gleanery.models.projects import Member
 from gleanery.models.stages import ReasonPolicy, Stage, StageKind
+from gleanery.services.access import locked
 from gleanery.services.demo.literature import NO_DATA, NOT_ANIMALS, OTHER_DISEASE, OTHER_DRUG, Paper
 from gleanery.services.paging import Paging
 from gleanery.services.screening.decisions import decide
 from gleanery.services.screening.judgements import Choice
 from gleanery.services.screening.rulings import conflicts
 from gleanery.services.stages.editing import create_stage
-from gleanery.services.stages.pools import pool_of
+from gleanery.services.stages.pools import entry_for, pool_of
+from gleanery.services.stages.queue import hold
 from gleanery.services.stages.settings import ReasonSetting, rule_settings
 from gleanery.services.statistics.checkpoints import record_daily_checkpoint
 
@@ -61,12 +63,19 @@ def screen_demo(
                 done = set(decided.values_list("entry__study__number", flat=True))
                 for number in (each for each in due if each not in done):
                     choice = _choice(papers[number - 1], reasons, slips=chance.random() < 0.1)
-                    decide(reviewer, stage.pk, number, choice)
+                    _decide_as_served(reviewer, stage, number, choice)
     for conflict in conflicts(owner, titles.pk, Paging(page_size=4)).items:
         paper = papers[conflict.study.number - 1]
         reasons = dict(titles.reasons.values_list("label", "pk"))
         decide(owner, titles.pk, conflict.study.number, _choice(paper, reasons, slips=False))
     return full_texts
+
+
+def _decide_as_served(reviewer: Member, stage: Stage, number: int, choice: Choice) -> None:
+    """The order is random like the queue's, but the same in every demo."""
+    with locked(stage.project_id):
+        hold(reviewer, entry_for(stage, number))
+        decide(reviewer, stage.pk, number, choice)
 
 
 def _choice(paper: Paper, reasons: dict[str, int], *, slips: bool) -> Choice:
