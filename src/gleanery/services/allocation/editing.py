@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 
 from gleanery.core import limits
 from gleanery.core.allocation.ranges import as_ranges
@@ -150,11 +151,12 @@ def _nameable(stage: Stage, member: Member, numbers: list[int]) -> tuple[dict[in
         require_unfenced(stage.project_id)
     in_pool = pool_studies(stage, numbers)
     entries = stage.entries.filter(study__in=in_pool.values())
+    wanted = cache(stage.wanted)
     finished = {
         number
         for number, status, taken_by in entries.values_list("study__number", "status", "taken_by")
         if member.pk not in takers_in(taken_by)
-        and not stage.wanted(Status(status), len(takers_in(taken_by)))
+        and not wanted(Status(status), len(takers_in(taken_by)))
     }
     nameable = {number: pk for number, pk in in_pool.items() if number not in finished}
     return nameable, LeftOut(sorted(set(numbers) - in_pool.keys()), sorted(finished))

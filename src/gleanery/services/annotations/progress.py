@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, Sum
 
 from gleanery.core.allocation.terms import Workload
 from gleanery.models.forms.annotations import AnnotationStatus
@@ -12,7 +12,7 @@ from gleanery.services.allocation.workloads import own_workload
 from gleanery.services.annotations.lookup import annotation_stage_of, annotations_in
 from gleanery.services.questions.lookup import form_of
 from gleanery.services.stages.pools import pool_of
-from gleanery.services.statistics.source import Source
+from gleanery.services.stages.sizes import kept_pool_size
 
 _COMPLETED, _DRAFT = Q(status=AnnotationStatus.COMPLETED), Q(status=AnnotationStatus.DRAFT)
 
@@ -41,40 +41,40 @@ class MemberProgress:
 
 
 def annotation_progress(actor: Member, stage: Stage) -> AnnotationProgress:
-    pool = _pool_size(stage)
-    counting = annotations_in(stage).filter(entry__in_pool=True)
-    by_study = counting.filter(_COMPLETED).values("entry").annotate(done=Count("pk"))
-    own = counting.filter(member=actor).aggregate(
-        completed=Count("pk", filter=_COMPLETED), drafts=Count("pk", filter=_DRAFT)
+    """It reads the stage's annotations once, and none of the studies that nobody has begun."""
+    if (pool := kept_pool_size(stage)) is None:
+        pool = pool_of(stage).count()
+    own = Q(member=actor)
+    counting = annotations_in(stage).filter(_COMPLETED | _DRAFT, entry__in_pool=True)
+    by_study = counting.values("entry").annotate(
+        done=Count("status", filter=_COMPLETED),
+        own_done=Count("status", filter=own & _COMPLETED),
+        own_draft=Count("status", filter=own & _DRAFT),
+        closing=Count("status", filter=own | Q(entry__wanted=0)),
     )
-    closed = counting.filter(_COMPLETED | _DRAFT).filter(Q(member=actor) | Q(entry__wanted=0))
-    if stage.piloting or stage.allocation_version:
-        workload = own_workload(actor, stage)
-        available = workload.available
-    else:
-        workload = None
-        available = pool - closed.values("entry").distinct().count()
+    studies = by_study.aggregate(
+        finished=Count("done", filter=Q(done__gte=stage.annotations_wanted)),
+        completed=Sum("own_done", default=0),
+        drafts=Sum("own_draft", default=0),
+        closed=Count("closing", filter=Q(closing__gt=0)),
+    )
+    workload = own_workload(actor, stage) if stage.piloting or stage.allocation_version else None
     return AnnotationProgress(
         pool=pool,
-        finished=by_study.filter(done__gte=stage.annotations_wanted).count(),
-        own_completed=own["completed"],
-        own_drafts=own["drafts"],
-        available=available,
+        finished=studies["finished"],
+        own_completed=int(studies["completed"]),
+        own_drafts=int(studies["drafts"]),
+        available=workload.available if workload else pool - studies["closed"],
         question_count=len(form_of(stage)),
         workload=workload,
     )
 
 
-def _pool_size(stage: Stage) -> int:
-    """That of all studies is known from the searches' totals, without a pass over the project."""
-    if stage.fed_by_id is None:
-        return Source(stage.project_id).pool_size(stage.pk)
-    return pool_of(stage).count()
-
-
 def progress_by_member(actor: Member, stage_id: int) -> list[MemberProgress]:
     """A reviewer gets their own row only. A removed member has one while their work counts."""
     counting = annotations_in(annotation_stage_of(actor, stage_id)).filter(entry__in_pool=True)
+    if not actor.is_admin:
+        counting = counting.filter(member=actor)
     counts = {
         row[0]: row[1:]
         for row in counting.values_list("member").annotate(

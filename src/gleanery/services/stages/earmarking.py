@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
@@ -12,13 +13,16 @@ from gleanery.core.screening.rule import Status, Verdict
 from gleanery.core.screening.standing import Standing
 from gleanery.core.statistics.counting import Counting
 from gleanery.models.screening import Decision, Ruling
-from gleanery.models.stages import PoolEntry, Stage
+from gleanery.models.stages import PoolEntry, Stage, random_rank
+from gleanery.services.bulk import insert_rows
 from gleanery.services.stages.aligning import BATCH, catch_up
 from gleanery.services.stages.owed import restate_owed
-from gleanery.services.stages.pools import is_in_pool, new_entry, restate
+from gleanery.services.stages.pools import is_in_pool, restate
 from gleanery.services.statistics.tallies import add_to_tallies
 from gleanery.services.studies.lookup import studies_in
 
+_NEW = ("stage_id", "study_id", "rank", "in_pool", "status", "wanted", "taken_by", "closed")
+_STANDING = ("in_pool", "status", "taken_by", "pilot_round", "piloting", "named_for", "closed")
 _STORE = """
     UPDATE gleanery_poolentry
     SET pilot_round = %s, piloting = %s, named_for = %s, status = %s, wanted = %s WHERE id = %s
@@ -28,39 +32,46 @@ _STORE = """
 def pool_studies(stage: Stage, numbers: Sequence[int]) -> dict[int, int]:
     """The id of each of these studies that is in the pool, by number. Each now has an entry."""
     found: dict[int, int] = {}
+    pool = studies_in(stage.project_id).filter(is_in_pool(stage))
+    has_entry = Exists(stage.entries.filter(study=OuterRef("pk")))
+    wanted = stage.wanted(Status.UNSCREENED, 0)
     for batch in _batches(numbers):
-        studies = studies_in(stage.project_id).filter(is_in_pool(stage), number__in=batch)
-        found |= dict(studies.values_list("number", "pk"))
-        lacking = studies.exclude(Exists(stage.entries.filter(study=OuterRef("pk"))))
-        PoolEntry.objects.bulk_create(
-            new_entry(stage, pk) for pk in lacking.values_list("pk", flat=True)
-        )
+        rows = []
+        for number, pk, has in pool.filter(number__in=batch).values_list("number", "pk", has_entry):
+            found[number], closed = pk, stage.closed_over(pk)
+            if not has:
+                standing = (True, Status.UNSCREENED.value, 0 if closed else wanted, "", closed)
+                rows.append((stage.pk, pk, random_rank(), *standing))
+        insert_rows(PoolEntry, _NEW, rows)
     return found
 
 
 def earmark(stage: Stage, study_ids: Sequence[int], change: Callable[[Earmark], Earmark]) -> None:
     """Carries the change through to the studies' statuses, the tallies and later pools."""
+    rule = stage.rule
+    counting = Counting(rule)
     for batch in _batches(study_ids):
         if stage.fence_id:
             catch_up(stage.project_id, pk__in=batch)
-        counting, rows = Counting(stage.rule), []
-        for entry, before in _standings(stage.entries.filter(study__in=batch)):
-            after = replace(before, earmark=change(before.earmark)).under(stage.rule)
-            entry.earmark = after.earmark
+        rows = []
+        for like, before, pks in _alike(stage.entries.filter(study__in=batch)):
+            after = replace(before, earmark=change(before.earmark)).under(rule)
             if before.feeds_later_stages != after.feeds_later_stages:
-                restate(stage, entry, before, after)
+                for entry in PoolEntry.objects.filter(pk__in=pks):
+                    entry.earmark = after.earmark
+                    restate(stage, entry, before, after)
             else:
-                counting.add_standing(before, -1)
-                counting.add_standing(after, 1)
-                entry.status = after.status
-                entry.recount_wanted(stage)
-            marks = (entry.pilot_round, entry.piloting, entry.named_for)
-            rows.append((*marks, after.status.value, entry.wanted, entry.pk))
+                counting.add_standing(before, -len(pks))
+                counting.add_standing(after, len(pks))
+            like.earmark, like.status = after.earmark, after.status
+            like.recount_wanted(stage)
+            marks = (like.pilot_round, like.piloting, like.named_for)
+            rows += [(*marks, after.status.value, like.wanted, pk) for pk in pks]
         with connection.cursor() as cursor:
             cursor.executemany(_STORE, rows)
         restate_owed(stage, batch)
-        if stage.is_screening:
-            add_to_tallies(stage, counting.sheet())
+    if stage.is_screening:
+        add_to_tallies(stage, counting.sheet())
 
 
 def clear_earmarks(entries: QuerySet[PoolEntry]) -> None:
@@ -71,16 +82,21 @@ def clear_earmarks(entries: QuerySet[PoolEntry]) -> None:
         earmark(stage, study_ids, lambda _: UNMARKED)
 
 
-def _standings(entries: QuerySet[PoolEntry]) -> Iterator[tuple[PoolEntry, Standing]]:
+def _alike(entries: QuerySet[PoolEntry]) -> Iterator[tuple[PoolEntry, Standing, list[int]]]:
+    """The ids of those that stand alike, after an unsaved entry like them and its standing."""
     verdicts: dict[int, dict[int, Verdict]] = defaultdict(dict)
     decisions = Decision.objects.filter(entry__in=entries)
     for pk, member_id, verdict in decisions.values_list("entry", "member", "verdict"):
         verdicts[pk][member_id] = Verdict(verdict)
     ruled = Ruling.objects.filter(entry__in=entries).values_list("entry", "verdict")
     rulings = {pk: Verdict(verdict) for pk, verdict in ruled}
-    for entry in entries:
-        said, marks = (verdicts[entry.pk], rulings.get(entry.pk)), (entry.earmark, entry.closed)
-        yield entry, Standing(entry.in_pool, Status(entry.status), *said, *marks)
+    groups: dict[tuple[Any, ...], list[int]] = defaultdict(list)
+    for pk, *columns in entries.values_list("pk", *_STANDING):
+        groups[frozenset(verdicts[pk].items()), rulings.get(pk), *columns].append(pk)
+    for (votes, ruling, *columns), pks in groups.items():
+        like = PoolEntry(**dict(zip(_STANDING, columns, strict=True)))
+        said, marks = (dict(votes), ruling), (like.earmark, like.closed)
+        yield like, Standing(like.in_pool, Status(like.status), *said, *marks), pks
 
 
 def _batches(items: Sequence[int]) -> Iterator[Sequence[int]]:
