@@ -16,8 +16,6 @@ STILL_GROWING = (
     r"/prisma",
     r"/(stopping|close|closures)/?$",
     r"POST .*/pilots/?$",
-    r"/missing",
-    r"/studies\?",
     r"GET /$|/annotate/$|/annotation-queue(/members)?$|<stage_id>/annotations$",
     r"/agreement|/question-agreement",
     r"/reconcile/(approve/|<number>/next/)?$|/reconciliations",

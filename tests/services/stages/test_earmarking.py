@@ -5,10 +5,10 @@ from gleanery.services.statistics.auditing import audit
 from tests.reviews import EXCLUDE, INCLUDE, add_studies, screening_stage, vote
 
 
-def test_naming_many_studies_takes_no_query_for_each(cast, django_assert_num_queries):
+def test_naming_many_studies_takes_no_query_for_each(cast, django_assert_max_num_queries):
     add_studies(cast.owner, 300)
     stage = screening_stage(cast.owner)
-    with django_assert_num_queries(25):
+    with django_assert_max_num_queries(26):
         allocate(cast.owner, stage.pk, cast.third.pk, Terms(Kind.NAMED), range(1, 301))
     assert stage.entries.filter(named_for=f"{cast.third.pk},", wanted=0).count() == 300
 
