@@ -63,14 +63,14 @@ def write_ris(file, numbers):
         file.write(f"TY  - JOUR\n{record}AB  - {abstract}\nER  - \n".encode())
 
 
-def grow(world, records):
+def grow(world, records, *, annotating=True):
     """Until the project has imported that many. A stage named 'Unused' is left so."""
     world.project.refresh_from_db()
     search = _import(world, range(world.project.last_study_number, records))
     ids = list(search.studies.order_by("pk").values_list("pk", "number"))
     stages = list(world.project.stages.exclude(name="Unused"))
     with transaction.atomic():
-        work = _Work(world, search)
+        work = _Work(world, search, annotating)
         for start in range(0, len(ids), _BATCH):
             work.add(stages, ids[start : start + _BATCH])
         merged = search.studies.filter(merged_into__isnull=False).count()
@@ -97,7 +97,8 @@ def _import(world, numbers):
 
 
 class _Work:
-    def __init__(self, world, search):
+    def __init__(self, world, search, annotating):
+        self.annotating = annotating
         self.project, self.first_stage, self.owner = world.project.pk.hex, world.stage, world.owner
         self.team = [each.pk for each in (world.reviewer, world.owner, world.second, world.third)]
         self.chance, self.serials = random.Random(search.first_number), count(search.pk << 64)
@@ -119,6 +120,8 @@ class _Work:
                 pool = begun = [pk for i, pk in enumerate(present) if i % 5]
             else:
                 pool = begun = present[stage.pk % 10 :: 10 if stage.is_screening else 25]
+            if not (stage.is_screening or self.annotating):
+                pool, begun = pool if stage.fed_by_id else [], []
             included[stage.pk] = self._fill(stage, pool, set(begun))
         self._retrieve(included[self.first_stage.pk])
         self._flush()

@@ -122,7 +122,7 @@ def _annotation(actor: Member, stage: Stage) -> StageStanding:
 
 
 def _lacks_pdfs(stage: Stage) -> bool:
-    unread = stage.entries.filter(status=Status.UNSCREENED, in_pool=True).order_by("study")
+    unread = stage.entries.filter(status=Status.UNSCREENED, in_pool__in=[True]).order_by("study")
     first = Study.objects.filter(pk__in=unread.values("study")[:_PDFS_LOOKED_FOR])
     return not stage.is_closed and lacking_pdfs(first).exists()
 

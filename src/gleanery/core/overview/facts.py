@@ -50,7 +50,8 @@ class Facts:
     importing: bool = False
     matching: bool = False
     unmatched: bool = False
-    doubtful: int = 0
+    doubtful: int | None = 0
+    """None if there are more than are counted."""
     members: int = 1
     invited: int = 0
     screening: tuple[ScreeningFacts, ...] = ()

@@ -62,7 +62,7 @@ def for_duplicates(facts: Facts) -> Iterator[Task]:
         yield Task(Action.AWAIT_MATCHING)
     elif facts.unmatched:
         yield Task(Action.MATCH_AGAIN)
-    if facts.doubtful:
+    if facts.doubtful != 0:
         yield Task(Action.CHECK_DUPLICATES, count=facts.doubtful)
 
 
