@@ -1,22 +1,19 @@
 """With closing, reopening and ranking in the mix too, each figure and queue equals a recount."""
 
 import random
-from contextlib import suppress
 
 import pytest
 
-from gleanery.core.errors import Refusal
-from gleanery.core.statistics.counting import Family
 from gleanery.models.stages import Stage
 from gleanery.services.ranking.prioritising import prioritise
 from gleanery.services.stages import aligning
-from gleanery.services.statistics.administering import audit_now, switch_family
+from gleanery.services.statistics.administering import audit_now
 from gleanery.services.statistics.reading import Origin
 from gleanery.services.stopping.closing import reopen_stage
 from tests.duplicates import merge
 from tests.ranking import add_papers, close, run_rankings
 from tests.recounts import assert_served
-from tests.reviews import EXCLUDE, run_jobs, screening_stage, vote
+from tests.reviews import EXCLUDE, screening_stage, vote
 from tests.services.statistics import test_earmarked_tallies
 
 
@@ -46,20 +43,9 @@ STEPS |= {"close_or_reopen": 10, "switch_order": 5, "rank": 6}
 @pytest.mark.parametrize(("seed", "batch"), [(0, 3), (1, 400), (2, 400)])
 def test_every_figure_pool_and_queue_always_equals_a_recount(cast, monkeypatch, seed, batch):
     monkeypatch.setattr(aligning, "BATCH", batch)
-    chance = random.Random(seed)
-    review = ClosedReview(cast, chance)
-    for step in chance.choices(list(STEPS), list(STEPS.values()), k=80):
-        with suppress(Refusal):
-            getattr(review, step)()
-        review.assert_true()
-
-    for family in Family:
-        switch_family(cast.owner, family, enabled=True)
-    run_jobs()
-    assert review.assert_true() == {Origin.TALLY}
+    review = ClosedReview(cast, random.Random(seed))
+    review.assert_true_throughout(STEPS, 80)
     assert any(stage.closures.exists() for stage in Stage.objects.all())
-    report = audit_now(cast.owner.user, cast.project.pk)
-    assert (report.mismatches, report.misaligned, report.unchecked) == ([], 0, [])
 
 
 def test_merges_in_a_closed_stage_keep_the_figures_exact(cast):

@@ -1,7 +1,6 @@
 """With pilots and allocation in the mix too, each figure and queue equals a recount."""
 
 import random
-from contextlib import suppress
 
 import pytest
 from django.db import connection
@@ -9,9 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from gleanery.core.allocation.coverage import Group, coverage_of
 from gleanery.core.allocation.terms import Kind, Terms
-from gleanery.core.errors import Refusal
 from gleanery.core.screening.rule import Status
-from gleanery.core.statistics.counting import Family
 from gleanery.models.stages import Stage
 from gleanery.models.statistics import Tally
 from gleanery.services.allocation.editing import allocate, choose_workers
@@ -21,11 +18,9 @@ from gleanery.services.screening.decisions import decide
 from gleanery.services.screening.serving import next_studies, release_studies
 from gleanery.services.stages import aligning
 from gleanery.services.stages.pools import new_entry, pool_of
-from gleanery.services.statistics.administering import audit_now, switch_family
 from gleanery.services.statistics.progress import progress_in
-from gleanery.services.statistics.reading import Origin
 from tests.recounts import Record, assert_served
-from tests.reviews import INCLUDE, add_studies, run_jobs, screening_stage, vote
+from tests.reviews import INCLUDE, add_studies, screening_stage, vote
 from tests.services.statistics import test_tallies
 
 
@@ -124,27 +119,15 @@ def assert_coverage_is_true(admin, stage):
     assert found.coverage == expected
 
 
-STEPS = {step.__name__: weight for step, weight in test_tallies.STEPS.items()}
-STEPS |= {"decide": 32, "pilot": 4, "allocate": 7, "choose_workers": 2}
+STEPS = test_tallies.STEPS | {"decide": 32, "pilot": 4, "allocate": 7, "choose_workers": 2}
 
 
 @pytest.mark.parametrize(("seed", "batch"), [(0, 2), (1, 3), (2, 400), (3, 400)])
 def test_every_figure_pool_and_queue_always_equals_a_recount(cast, monkeypatch, seed, batch):
     monkeypatch.setattr(aligning, "BATCH", batch)
-    chance = random.Random(seed)
-    review = AllocatedReview(cast, chance)
-    for step in chance.choices(list(STEPS), list(STEPS.values()), k=100):
-        with suppress(Refusal):
-            getattr(review, step)()
-        review.assert_true()
-
-    for family in Family:
-        switch_family(cast.owner, family, enabled=True)
-    run_jobs()
-    assert review.assert_true() == {Origin.TALLY}
+    review = AllocatedReview(cast, random.Random(seed))
+    review.assert_true_throughout(STEPS, 100)
     assert vars(Record()) == vars(review.record)
-    report = audit_now(cast.owner.user, cast.project.pk)
-    assert (report.mismatches, report.misaligned, report.unchecked) == ([], 0, [])
 
 
 @pytest.mark.parametrize("number", [1, 2])

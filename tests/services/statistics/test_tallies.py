@@ -166,6 +166,20 @@ class Review:
         Job.objects.exclude(lease_until=None).update(lease_until=lapsed, attempts=0)
         runner.sweep()
 
+    def assert_true_throughout(self, steps, count):
+        """After each of `count` steps, drawn by weight, and again once all is rebuilt."""
+        for step in self.chance.choices(list(steps), list(steps.values()), k=count):
+            with suppress(Refusal):
+                getattr(self, step)()
+            self.assert_true()
+
+        for family in Family:
+            switch_family(self.owner, family, enabled=True)
+        run_jobs()
+        assert self.assert_true() == {Origin.TALLY}
+        report = audit_now(self.owner.user, self.owner.project_id)
+        assert (report.mismatches, report.misaligned, report.unchecked) == ([], 0, [])
+
     def assert_foreseen(self, preview):
         for effect in preview.effects:
             assert progress_in(self.owner, effect.stage.pk).totals == effect.after
@@ -185,39 +199,28 @@ class Review:
 
 
 STEPS = {
-    Review.decide: 22,
-    Review.ask_for_studies: 3,
-    Review.rule: 3,
-    Review.withdraw_ruling: 1,
-    Review.abort: 1,
-    Review.reshape: 3,
-    Review.withdraw: 2,
-    Review.add_stage: 1,
-    Review.add_or_remove_search: 1,
-    Review.leave_or_return: 1,
-    Review.switch: 2,
-    Review.rebuild: 2,
-    Review.work_until_killed: 5,
+    "decide": 22,
+    "ask_for_studies": 3,
+    "rule": 3,
+    "withdraw_ruling": 1,
+    "abort": 1,
+    "reshape": 3,
+    "withdraw": 2,
+    "add_stage": 1,
+    "add_or_remove_search": 1,
+    "leave_or_return": 1,
+    "switch": 2,
+    "rebuild": 2,
+    "work_until_killed": 5,
 }
 
 
 @pytest.mark.parametrize(("seed", "batch"), [(0, 2), (1, 2), (2, 3), (3, 2), (4, 400)])
 def test_every_figure_pool_and_queue_always_equals_a_recount(cast, monkeypatch, seed, batch):
     monkeypatch.setattr(aligning, "BATCH", batch)
-    chance = random.Random(seed)
-    review = Review(cast, chance)
-    for step in chance.choices(list(STEPS), list(STEPS.values()), k=120):
-        with suppress(Refusal):
-            step(review)
-        review.assert_true()
-
-    for family in Family:
-        switch_family(cast.owner, family, enabled=True)
-    run_jobs()
-    assert review.assert_true() == {Origin.TALLY}
+    review = Review(cast, random.Random(seed))
+    review.assert_true_throughout(STEPS, 120)
     assert vars(Record()) == vars(review.record)
-    report = audit_now(cast.owner.user, cast.project.pk)
-    assert (report.mismatches, report.misaligned, report.unchecked) == ([], 0, [])
 
 
 def revisions():
