@@ -16,25 +16,14 @@ from gleanery.core.forms.definitions import (
 )
 from gleanery.core.forms.impact import Handling, Treatment
 from gleanery.models.forms.annotations import PastAnswer
-from gleanery.services.questions.answered import answer_counts
 from gleanery.services.questions.editing import add_question, preview_edit
 from gleanery.services.questions.lookup import form_of, questions_of, versions_of
 from gleanery.services.questions.storing import designing
-from tests.forms import BRANCHES, CHECKBOX, NOT_REPORTED, UNCLEAR, Form, options, refers_to, when
+from tests.forms import BRANCHES, CHECKBOX, NOT_REPORTED, UNCLEAR, options, refers_to, when
 from tests.races import at_once
 from tests.refusals import refused
 
 KEEP, ASK_AGAIN = Handling(Treatment.KEEP), Handling(Treatment.ASK_AGAIN)
-
-
-@pytest.fixture
-def form(cast):
-    return Form(cast)
-
-
-@pytest.fixture
-def mine(cast, form):
-    return form.filled_by(cast.reviewer)
 
 
 def fault_of(call, *args, **values):
@@ -150,7 +139,6 @@ def test_type_parent_and_repeatability_freeze_at_the_first_answer(form, mine):
     below = form.ask("Below", under=top)
     form.edit(below, type=AnswerType.INTEGER)
     mine.set(below, "1")
-    assert answer_counts(form.admin) == {top.id: 1, below.id: 1}
     for question, change in (
         (below, {"type": AnswerType.STRING}),
         (below, {"parent_id": other.id}),

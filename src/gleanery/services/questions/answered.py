@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID, uuid4
 
-from django.db.models import Count, F
+from django.db.models import F
 
 from gleanery.core.forms.completion import fill_defaults
 from gleanery.core.forms.definitions import Value, values_in
@@ -12,7 +12,6 @@ from gleanery.core.forms.impact import Handling, Shift, Treatment, is_affected, 
 from gleanery.core.forms.revising import Usage
 from gleanery.core.forms.sheet import AnswerNode
 from gleanery.core.forms.tree import QuestionNode, QuestionTree
-from gleanery.core.roles import Right
 from gleanery.models.forms.annotations import (
     Annotation,
     AnnotationStatus,
@@ -21,7 +20,6 @@ from gleanery.models.forms.annotations import (
     PastAnswer,
 )
 from gleanery.models.projects import Member
-from gleanery.services.access import require
 from gleanery.services.annotations.sheets import (
     answer_nodes,
     overwrite,
@@ -43,13 +41,6 @@ class AffectedAnswer:
 def is_answered(question_id: UUID) -> bool:
     """An answer to a question under it counts, since that hangs from one to this."""
     return Answer.objects.filter(question_id=question_id).exists()
-
-
-def answer_counts(actor: Member) -> dict[UUID, int]:
-    """For the questions that have any. Their type, parent and repeatability are fixed."""
-    require(actor, Right.MANAGE)
-    answers = Answer.objects.filter(question__project_id=actor.project_id)
-    return dict(answers.values_list("question").annotate(count=Count("*")))
 
 
 def usage_of(question: QuestionNode) -> Usage:
