@@ -12,7 +12,7 @@ from gleanery.models.stages import PoolEntry, Stage, StageKind
 from gleanery.services.access import require
 from gleanery.services.paging import Page, Paging, page_of
 from gleanery.services.stages.lookup import stage_of
-from gleanery.services.stages.pools import entry_for, new_entry
+from gleanery.services.stages.pools import entry_for, new_entry, not_in_pool
 from gleanery.services.studies.lookup import is_present, study_of
 
 
@@ -53,8 +53,7 @@ def annotation_to_read(actor: Member, stage_id: int, number: int) -> Annotation:
     entry = stage.entries.filter(study=study).first()
     if entry is None:
         if stage.fed_by_id is not None:
-            detail = f"Study {number} is not in the pool of “{stage.name}”."
-            raise Refusal(Code.NOT_IN_POOL, detail)
+            raise not_in_pool(stage, number)
         entry = new_entry(stage, study.pk)
     entry.study = study
     return _own(actor, stage, entry)

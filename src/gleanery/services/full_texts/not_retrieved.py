@@ -17,7 +17,7 @@ from gleanery.services.access import changing
 from gleanery.services.events import Operation, already_done, record
 from gleanery.services.full_texts.lookup import pdfs_on
 from gleanery.services.stages.lookup import stage_of
-from gleanery.services.stages.pools import entry_for
+from gleanery.services.stages.pools import entry_for, not_in_pool
 from gleanery.services.stages.queue import hold, let_go
 from gleanery.services.stages.set_aside import put_back, set_aside, set_aside_in
 
@@ -104,7 +104,7 @@ def _lift(
 
 def _require_markable(actor: Member, stage: Stage, entry: PoolEntry, number: int) -> None:
     if not entry.in_pool:
-        raise Refusal(Code.NOT_IN_POOL, f"Study {number} is not in the pool of “{stage.name}”.")
+        raise not_in_pool(stage, number)
     if pdfs_on([entry.study_id]).exists():
         detail = f"Study {number} has a PDF. If it is the wrong one, remove it first."
         raise Refusal(Code.IN_USE, detail)

@@ -82,11 +82,14 @@ def entry_for(stage: Stage, number: int) -> PoolEntry:
         entry.reached_through = study.pk
         return entry
     if stage.fed_by_id is not None:
-        detail = f"Study {number} is not in the pool of “{stage.name}”."
-        raise Refusal(Code.NOT_IN_POOL, detail)
+        raise not_in_pool(stage, number)
     entry = new_entry(stage, study.pk)
     entry.save()
     return entry
+
+
+def not_in_pool(stage: Stage, number: int) -> Refusal:
+    return Refusal(Code.NOT_IN_POOL, f"Study {number} is not in the pool of “{stage.name}”.")
 
 
 def new_entry(stage: Stage, study_id: int) -> PoolEntry:
