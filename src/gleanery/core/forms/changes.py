@@ -11,10 +11,11 @@ from uuid import UUID, uuid5
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.forms.cells import read_cell
+from gleanery.core.forms.deleting import delete_branches
 from gleanery.core.forms.naming import answer_noun
 from gleanery.core.forms.responses import Response, responded, unfit
 from gleanery.core.forms.sheet import AnswerNode, Sheet, answer_id, referred_ids
-from gleanery.core.forms.summaries import place_name, response_text
+from gleanery.core.forms.summaries import response_text
 from gleanery.core.forms.tree import QuestionNode, QuestionTree
 from gleanery.core.outcomes.dependence import require_no_data_unlinked
 
@@ -168,40 +169,6 @@ def _delete(sheet: Sheet, change: DeleteBranch, revision: UUID) -> None:
             detail = "This was changed elsewhere after you saw it, so it was not deleted."
             raise Refusal(Code.STALE_WRITE, detail)
     delete_branches(sheet, [branch])
-
-
-def referring_answers(sheet: Sheet, branches: Sequence[AnswerNode]) -> list[AnswerNode]:
-    """The sheet must hold the branches whole, and all answers to `referring_questions`."""
-    going = {each.id for branch in branches for each in (branch, *sheet.below(branch))}
-    return [
-        answer
-        for answer in sheet.answers.values()
-        if answer.id not in going
-        and answer.question_id in sheet.form
-        and going.intersection(referred_ids(sheet.form[answer.question_id], answer.response))
-    ]
-
-
-def referring_questions(form: QuestionTree) -> set[UUID]:
-    """With their ancestors, so that the branches that hold a reference get their right numbers."""
-    references = (each for each in form if each.definition.target_id)
-    return {question.id for each in references for question in (each, *form.ancestors(each))}
-
-
-def delete_branches(sheet: Sheet, branches: Sequence[AnswerNode]) -> None:
-    referrers = [
-        {
-            "answerId": str(each.id),
-            "place": place_name(sheet, sheet.address(each), sheet.form[each.question_id]),
-        }
-        for each in referring_answers(sheet, branches)
-    ]
-    if referrers:
-        places = "; ".join(each["place"] for each in referrers[:5]) + "; …" * (len(referrers) > 5)
-        detail = f"This cannot be deleted while it is chosen elsewhere. Take it out of: {places}."
-        raise Refusal(Code.IN_USE, detail, referrers=referrers)
-    for branch in branches:
-        sheet.remove(branch)
 
 
 def _asked(sheet: Sheet, question_id: UUID) -> QuestionNode:

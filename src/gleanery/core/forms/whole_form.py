@@ -11,8 +11,8 @@ from gleanery.core.forms.changes import (
     Change,
     SetAnswer,
     apply_changes,
-    delete_branches,
 )
+from gleanery.core.forms.deleting import delete_branches
 from gleanery.core.forms.evaluation import Slot, active_instances, evaluate
 from gleanery.core.forms.responses import BLANK, unfit
 from gleanery.core.forms.sheet import AnswerNode, Sheet, answer_id

@@ -17,8 +17,8 @@ from gleanery.core.forms.changes import (
     SetAnswer,
     apply_changes,
     ids_touched,
-    referring_questions,
 )
+from gleanery.core.forms.deleting import referring_questions
 from gleanery.core.forms.sheet import AnswerNode, Sheet
 from gleanery.core.forms.tree import QuestionTree
 from gleanery.core.forms.whole_form import Submitted, apply_whole_form

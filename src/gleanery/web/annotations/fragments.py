@@ -11,8 +11,8 @@ from pydantic import BaseModel
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.forms.cells import choice_names, naming_questions
-from gleanery.core.forms.changes import referring_answers, referring_questions
 from gleanery.core.forms.definitions import Category
+from gleanery.core.forms.deleting import referring_answers, referring_questions
 from gleanery.core.forms.evaluation import Slot, evaluate, problems_in
 from gleanery.core.forms.naming import answer_noun
 from gleanery.core.forms.responses import BLANK
