@@ -10,7 +10,7 @@ from pydantic import Field
 from gleanery.api.auth import acting
 from gleanery.api.schemas import In, LongPageOf, Out, PageOf, PageQuery
 from gleanery.api.studies import SelectionQuery
-from gleanery.core.exports.pairing import MODELS, TREATMENTS, Arm, Pair, Pairing
+from gleanery.core.exports.pairing import MODELS, TREATMENTS, Arm, Contrast, Pair, Pairing
 from gleanery.core.exports.tables import Kind, Table
 from gleanery.core.exports.units import Units
 from gleanery.services.exports import catalogue, pairs
@@ -69,8 +69,9 @@ class ArmOut(Out):
 
 
 class PairOut(ArmOut):
-    """A treated cohort, on one outcome in one experiment."""
+    """A treated cohort, or an untreated one with a disease model, on one outcome."""
 
+    contrast: Contrast
     version: str
     experiment: str
     outcome: str
@@ -148,6 +149,7 @@ def _pair(units: Units, pair: Pair) -> dict[str, Any]:
     series = pair.treated.series
     return {
         **_arm(units, pair.treated),
+        "contrast": pair.contrast,
         "version": pair.version,
         "experiment": units.label(series.experiment_id),
         "outcome": units.label(series.outcome_id),

@@ -1,6 +1,7 @@
 """The table for metafor, and confirming the pairs that it is made from."""
 
 import pytest
+from django.urls import reverse
 
 from gleanery.core.errors import Code
 from gleanery.models.events import Event
@@ -162,3 +163,30 @@ def test_a_confirmation_holds_in_an_export_without_names(cast, trial, controls):
     confirm_pairs(cast.admin, annotation_id, [Confirmation(pair.id, controls[0], pair.version)])
     rows = read_table(cast.admin, "comparisons.csv", reviewers=Naming.OMITTED)
     assert pick(rows, "pairing", "control") == [("confirmed", "Vehicle")]
+
+
+def modelled(trial, *columns):
+    return pick(read_table(trial.filling.member, "model_comparisons.csv"), *columns)
+
+
+def test_an_untreated_model_stands_beside_its_sham_in_a_table_of_its_own(trial):
+    trial.cohort("Lesioned", ["Vehicle"], point("1", "20", "2"), models=["Lesion"])
+    trial.cohort("Treated", ["Drug"], point("1", "12"), models=["Lesion"])
+    assert modelled(trial, "cohort") == []
+    trial.cohort("Healthy", ["Vehicle"], point("1", "5"), models=["Sham"], animals="4")
+    assert modelled(trial, "cohort", "pairing", "control_disease_models", *ARMS) == [
+        ("Lesioned", "proposed", '["Sham"]', "20", "6", "9", "5", "2", "4")
+    ]
+    assert compared(trial, "cohort", "control") == [("Treated", "Lesioned")]
+
+
+def test_an_admin_says_whether_naive_animals_are_a_models_control(cast, trial, client):
+    trial.cohort("Lesioned", [], models=["Lesion"])
+    naive = trial.cohort("Naive", [])
+    trial.filling.complete()
+    assert modelled(trial, "pairing", "m2i") == [("unconfirmed", "")]
+    client.force_login(cast.admin.user)
+    assert "Sham for" in client.get(reverse("comparison_pairs", args=[cast.admin.project_id])).text
+    annotation_id, pair = only_pair(cast.admin)
+    confirm_pairs(cast.admin, annotation_id, [Confirmation(pair.id, naive, pair.version)])
+    assert modelled(trial, "pairing", "control", "m2i") == [("confirmed", "Naive", "10")]

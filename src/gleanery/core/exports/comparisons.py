@@ -1,4 +1,4 @@
-"""Treated cohorts beside their controls, under the names that metafor's `escalc` takes."""
+"""Cohorts beside their controls, under the names that metafor's `escalc` takes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -8,7 +8,15 @@ from uuid import UUID
 
 from gleanery.core.exports.layouts import Filled, Layout, built_in
 from gleanery.core.exports.outcome_data import SERIES_COLUMNS, TIME_COLUMN, series_cells
-from gleanery.core.exports.pairing import MODELS, TREATMENTS, Choice, Pair, Pairing, pairs_in
+from gleanery.core.exports.pairing import (
+    MODELS,
+    TREATMENTS,
+    Choice,
+    Contrast,
+    Pair,
+    Pairing,
+    pairs_in,
+)
 from gleanery.core.exports.tables import Column, Kind
 from gleanery.core.exports.units import Units
 from gleanery.core.exports.wide_answers import unit_columns
@@ -36,15 +44,27 @@ def _arm_columns(digit: int, who: str, events: str, rest: str) -> tuple[Column, 
     )
 
 
+_TABLES = {
+    Contrast.TREATMENT: (
+        "comparisons",
+        "A row for each treated cohort, outcome and time point, beside its control, for metafor.",
+    ),
+    Contrast.MODEL: (
+        "model_comparisons",
+        "A row for each untreated cohort with a disease model, outcome and time point, beside its "
+        "sham, for metafor.",
+    ),
+}
 _COLUMNS = (
     *SERIES_COLUMNS,
     TIME_COLUMN,
-    Column("disease_models", "The labels of the treated cohort's disease models.", Kind.ARRAY),
+    Column("disease_models", "The labels of the cohort's disease models.", Kind.ARRAY),
     Column("treatments", "The labels of its treatments.", Kind.ARRAY),
     Column("pairing", "How the control was found.", values=_PAIRINGS),
     *unit_columns(Category.COHORT, "control"),
+    Column("control_disease_models", "The labels of the control's disease models.", Kind.ARRAY),
     Column("control_treatments", "The labels of the control's treatments.", Kind.ARRAY),
-    *_arm_columns(1, "treated cohort", "ai", "bi"),
+    *_arm_columns(1, "cohort", "ai", "bi"),
     *_arm_columns(2, "control", "ci", "di"),
     Column("shared_control", "Whether other rows use the same control animals.", Kind.BOOLEAN),
     Column("control_uses", "The rows that use this control, outcome and time.", Kind.INTEGER),
@@ -52,27 +72,31 @@ _COLUMNS = (
 )
 
 
-def comparisons(tree: QuestionTree, choices_in: Callable[[UUID], Mapping[UUID, Choice]]) -> Layout:
+def comparisons(
+    tree: QuestionTree, contrast: Contrast, choices_in: Callable[[UUID], Mapping[UUID, Choice]]
+) -> Layout:
     """`choices_in` gives an annotation's chosen controls, by the treated series."""
     return Layout(
-        "comparisons",
-        "A row for each treated cohort, outcome and time point, beside its control, for metafor.",
+        *_TABLES[contrast],
         _COLUMNS,
-        partial(_rows, choices_in),
+        partial(_rows, contrast, choices_in),
         [each.id for each in built_in(tree).values()],
     )
 
 
-def _rows(choices_in: Callable[[UUID], Mapping[UUID, Choice]], filled: Filled) -> Iterator[Row]:
+def _rows(
+    contrast: Contrast, choices_in: Callable[[UUID], Mapping[UUID, Choice]], filled: Filled
+) -> Iterator[Row]:
     units = Units(filled)
     matched = [
         (pair, *match)
         for pair in pairs_in(units, choices_in(filled.stored_id))
+        if pair.contrast is contrast
         for match in _matches(pair)
     ]
     uses = Counter(_animals(control, beside) for _, _, control, beside, _ in matched if beside)
     for pair, point, control, beside, unmatched in matched:
-        treated = pair.treated.series
+        treated, control_id = pair.treated.series, control.cohort_id if control else None
         first, second = _numbers(units, treated, point), _numbers(units, control, beside)
         used = uses[_animals(control, beside)] if beside else None
         yield (
@@ -80,8 +104,8 @@ def _rows(choices_in: Callable[[UUID], Mapping[UUID, Choice]], filled: Filled) -
             number(point.time) if point else None,
             *(units.labels(treated.cohort_id, alias) for alias in (MODELS, TREATMENTS)),
             pair.pairing.value,
-            *units.named(control.cohort_id if control else None),
-            units.labels(control.cohort_id if control else None, TREATMENTS),
+            *units.named(control_id),
+            *(units.labels(control_id, alias) for alias in (MODELS, TREATMENTS)),
             *(*first, *second, used > 1 if used else None, used),
             unmatched or _lacking(units, treated, first, second),
         )
@@ -93,7 +117,7 @@ def _matches(pair: Pair) -> Iterator[tuple[TimePoint | None, Series | None, Time
     control = arm.series if arm else None
     own, theirs = _by_time(pair.treated.series), _by_time(control)
     if not own:
-        yield None, control, None, "The treated cohort has no time point."
+        yield None, control, None, "The cohort has no time point."
     for time, points in own.items():
         beside = theirs.get(time, [])
         if control is None:

@@ -14,6 +14,13 @@ from gleanery.core.outcomes.series import Series
 MODELS, TREATMENTS = "cohort_disease_models", "cohort_treatments"
 
 
+class Contrast(StrEnum):
+    """What two cohorts differ in."""
+
+    TREATMENT = "treatment"
+    MODEL = "disease_model"
+
+
 class Pairing(StrEnum):
     PROPOSED = "proposed"
     CONFIRMED = "confirmed"
@@ -31,10 +38,14 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Arm:
-    """A cohort's data on one outcome in one experiment, and what the cohort was given."""
+    """A cohort's data on one outcome in one experiment, and what the cohort was given.
+
+    In a contrast of disease models, the models and the treatments change places.
+    """
 
     series: Series
-    models: frozenset[UUID]
+    background: frozenset[UUID]
+    """Its disease models, which its control must share."""
     active: frozenset[UUID]
     """Its treatments that are not flagged as controls."""
     controls: frozenset[UUID]
@@ -47,13 +58,19 @@ class Arm:
     def is_treated(self) -> bool:
         return bool(self.active) or self.may_be_treated
 
+    def differs_from(self, other: "Arm") -> bool:
+        return self.active != other.active or self.may_be_treated != other.may_be_treated
+
     def could_control(self, treated: "Arm") -> bool:
         is_comparator = bool(self.controls) or not self.active
-        return is_comparator and self.models == treated.models and self.active < treated.active
+        return (
+            is_comparator and self.background == treated.background and self.active < treated.active
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
+    contrast: Contrast
     treated: Arm
     others: Sequence[Arm]
     """The experiment's other cohorts that have data on the outcome."""
@@ -92,6 +109,8 @@ class Pair:
         if len(candidates) > 1:
             return "More than one cohort could be the control."
         if not candidates or not candidates[0].controls:
+            if self.contrast is Contrast.MODEL:
+                return "No cohort with the same treatments has a fitting control model."
             return "No cohort with the same disease models has a fitting control treatment."
         return ""
 
@@ -105,35 +124,45 @@ class Pair:
 
 
 def pairs_in(units: Units, choices: Mapping[UUID, Choice]) -> Iterator[Pair]:
-    """One for each treated cohort of each experiment, on each outcome that it has data on."""
-    groups: dict[tuple[UUID, UUID], list[Arm]] = defaultdict(list)
+    """One for each treated cohort of each experiment, on each outcome that it has data on.
+
+    An untreated cohort with a disease model has one too, beside any cohort with other models.
+    So a series is the first of one pair at most, and can give that pair its id.
+    """
+    groups: dict[tuple[UUID, UUID], list[Series]] = defaultdict(list)
     for series in units.series():
         if series.cohort_id and series.outcome_id:
-            groups[series.experiment_id, series.outcome_id].append(_arm(units, series))
-    for key, arms in groups.items():
-        basis = _digest(key, sorted(map(_design, arms)))
-        for arm in arms:
-            if arm.is_treated:
+            groups[series.experiment_id, series.outcome_id].append(series)
+    for key, group in groups.items():
+        paired: set[UUID] = set()
+        for contrast in Contrast:
+            arms = [_arm(units, each, contrast) for each in group]
+            basis = _digest(key, sorted(map(_design, arms)))
+            for arm in arms:
                 others = [a for a in arms if a.series.cohort_id != arm.series.cohort_id]
-                yield Pair(arm, others, basis, choices.get(arm.series.id))
+                is_wanted = contrast is Contrast.TREATMENT or any(map(arm.differs_from, others))
+                if arm.is_treated and is_wanted and arm.series.id not in paired:
+                    paired.add(arm.series.id)
+                    yield Pair(contrast, arm, others, basis, choices.get(arm.series.id))
 
 
-def _arm(units: Units, series: Series) -> Arm:
+def _arm(units: Units, series: Series, contrast: Contrast) -> Arm:
     cohort = series.cohort_id
-    flags = {each: units.is_control(each) for each in units.linked(cohort, TREATMENTS)}
+    varied, alike = (TREATMENTS, MODELS) if contrast is Contrast.TREATMENT else (MODELS, TREATMENTS)
+    flags = {each: units.is_control(each) for each in units.linked(cohort, varied)}
     has_mode = any(units.response(cohort, alias).mode_id for alias in (MODELS, TREATMENTS))
     return Arm(
         series,
-        frozenset(units.linked(cohort, MODELS)),
+        frozenset(units.linked(cohort, alike)),
         frozenset(each for each, flag in flags.items() if not flag),
         frozenset(each for each, flag in flags.items() if flag),
         is_known=not has_mode and None not in flags.values(),
-        may_be_treated=bool(units.response(cohort, TREATMENTS).mode_id),
+        may_be_treated=bool(units.response(cohort, varied).mode_id),
     )
 
 
 def _design(arm: Arm) -> str:
-    given = [sorted(each) for each in (arm.models, arm.active, arm.controls)]
+    given = [sorted(each) for each in (arm.background, arm.active, arm.controls)]
     return _digest(arm.series.id, arm.series.cohort_id, given, arm.is_known)
 
 

@@ -11,6 +11,7 @@ from gleanery.core.exports.layouts import Layout, asks_outcome_data
 from gleanery.core.exports.links import link_tables
 from gleanery.core.exports.long_answers import long_answers
 from gleanery.core.exports.outcome_data import outcome_data
+from gleanery.core.exports.pairing import Contrast
 from gleanery.core.exports.tables import IN_POOL, INVESTIGATION, STUDY_IN_STAGE, Column, Kind, Table
 from gleanery.core.exports.wide_answers import wide_answers
 from gleanery.core.spreadsheets.cells import Row
@@ -60,10 +61,10 @@ def answer_tables(scope: Scope) -> Iterator[Table]:
 
 def outcome_tables(scope: Scope) -> Iterator[Table]:
     if asks_outcome_data(scope.form):
-        tree = scope.questions.tree
+        tree, choices = scope.questions.tree, partial(choices_in, database=scope.database)
         for layout in (
             outcome_data(tree, scope.versions, inactive=scope.options.inactive),
-            comparisons(tree, partial(choices_in, database=scope.database)),
+            *(comparisons(tree, contrast, choices) for contrast in Contrast),
         ):
             yield _with_investigation(scope, _table(scope, layout))
     for layout in link_tables(scope.form):

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.exports.pairing import MODELS, TREATMENTS, Arm, Pair, Pairing
+from gleanery.core.exports.pairing import MODELS, TREATMENTS, Arm, Contrast, Pair, Pairing
 from gleanery.core.exports.units import Units
 from gleanery.core.forms.summaries import branch_name
 from gleanery.core.text import counted
@@ -60,6 +60,7 @@ def _row(units: Units, pair: Pair) -> dict[str, Any]:
 
     return {
         "id": pair.id,
+        "is_of_models": pair.contrast is Contrast.MODEL,
         "cohort": _described(units, pair.treated),
         "where": f"{units.label(series.experiment_id)} · {units.label(series.outcome_id)}",
         "pairing": pair.pairing,
