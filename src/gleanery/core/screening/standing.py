@@ -1,6 +1,6 @@
 """Where one study stands in one stage."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gleanery.core.screening.earmarks import UNMARKED, Earmark
@@ -18,6 +18,9 @@ class Standing:
     earmark: Earmark = UNMARKED
     closed: bool = False
     """While nobody has begun it, it is not screened."""
+    reason_ids: Sequence[int | None] = ()
+    """Of the decisions."""
+    ruled_reason_id: int | None = None
 
     @property
     def is_held(self) -> bool:

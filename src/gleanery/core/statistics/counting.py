@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gleanery.core.screening.earmarks import UNMARKED, Earmark
 from gleanery.core.screening.rule import SETTLED, Rule, Status, Verdict
 from gleanery.core.screening.standing import Standing, votes_in
+from gleanery.core.statistics.grounds import grounds_of
 from gleanery.core.statistics.votes import Votes
 
 
@@ -109,6 +110,10 @@ class Counting:
             self.add_studies(shape, amount)
             for member_id, verdict in study.verdicts.items():
                 self.add_decisions(shape, member_id, verdict, amount)
+            has_grounds = study.ruled_reason_id or any(study.reason_ids)
+            if has_grounds and self._live(shape) is Status.EXCLUDED:
+                grounds = grounds_of(study.ruled_reason_id, study.reason_ids)
+                self._add(Family.PROJECT, TOTALS, {grounds.name: 1}, amount)
 
     def add_terms(self, member_id: int, each: Mapping[str, int], amount: int = 1) -> None:
         """What pilots and allocation add, which is the same in both families of members."""

@@ -96,7 +96,7 @@ def _as_array(steps: Sequence[Step]) -> _Steps:
     statuses = (Status.INCLUDED, Status.EXCLUDED, Status.PARTIAL)
     table = [(*(status is each for each in statuses), *flags) for status, *flags in kinds]
     places = np.fromiter(map(kinds.__getitem__, steps), np.intp, len(steps))
-    return np.asarray(np.array(table, _COLUMNS)[places])
+    return np.array(table, _COLUMNS)[places]
 
 
 def _ranking_works(steps: _Steps) -> bool:
@@ -110,7 +110,7 @@ def _ranking_works(steps: _Steps) -> bool:
 
 def _window(steps: _Steps) -> _Steps:
     """From when the whole pool could be drawn, up to the last study that has its opinions."""
-    window = steps[steps["recent"]]
+    window: _Steps = steps[steps["recent"]]
     if (steps["drawn"] & ~steps["recent"]).any():
         window = window[LAG:]
     return window[: _after_last(~window["partial"])]

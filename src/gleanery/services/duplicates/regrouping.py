@@ -3,7 +3,7 @@
 It adjusts the tallies as a decision does, so it needs no fence and works behind anyone's.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import replace
 from uuid import UUID
@@ -12,10 +12,10 @@ from django.db import connection
 from django.db.models import F
 
 from gleanery.core.duplicates.placing import Piece, place
-from gleanery.core.screening.rule import Status, Verdict
+from gleanery.core.screening.rule import Status
 from gleanery.core.screening.standing import Standing
 from gleanery.models.duplicates import Origin
-from gleanery.models.stages import PoolEntry, Stage, earmark_of
+from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.studies import Search, Study
 from gleanery.services.duplicates.earmarks import move_earmarks
 from gleanery.services.duplicates.groups import Group
@@ -29,6 +29,7 @@ from gleanery.services.stages.pools import (
     save_entry,
     standing_of,
 )
+from gleanery.services.stages.standings import standing_alike
 from gleanery.services.statistics.tallies import count_change, count_new_studies
 from gleanery.services.studies.composing import compose
 from gleanery.services.studies.lookup import HEAD
@@ -119,19 +120,11 @@ def _standings(
         for stage in screening.values()
         for pk in study_ids
     }
-    verdicts: defaultdict[tuple[Stage, int], dict[int, Verdict]] = defaultdict(dict)
     entries = PoolEntry.objects.filter(study__in=study_ids, stage__in=screening)
-    rows = entries.values_list(
-        *("stage", "study", "in_pool", "status", "closed", "ruling__verdict"),
-        *("decisions__member", "decisions__verdict", "pilot_round", "piloting", "named_for"),
-    )
-    for stage_id, pk, in_pool, status, closed, ruling, member_id, verdict, *mark in rows:
-        key = screening[stage_id], pk
-        if member_id:
-            verdicts[key][member_id] = Verdict(verdict)
-        ruled = Verdict(ruling) if ruling else None
-        marks = (earmark_of(*mark), closed)
-        standings[key] = Standing(in_pool, Status(status), verdicts[key], ruled, *marks)
+    rows = entries.values_list("pk", "stage", "study")
+    keys = {pk: (screening[stage_id], study_id) for pk, stage_id, study_id in rows}
+    for _, standing, pks in standing_alike(entries) if keys else ():
+        standings |= {keys[pk]: standing for pk in pks}
     return standings
 
 

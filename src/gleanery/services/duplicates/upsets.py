@@ -9,7 +9,7 @@ from gleanery.core.duplicates.combining import upset_status
 from gleanery.core.screening.earmarks import UNMARKED
 from gleanery.core.screening.rule import Status
 from gleanery.models.stages import PoolEntry
-from gleanery.services.stages.pools import standing_of, verdicts_on
+from gleanery.services.stages.pools import decisions_on, standing_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ def upsets_among(entries: Iterable[PoolEntry]) -> list[Upset]:
     upsets = []
     for rivals in by_stage.values():
         if len(rivals) > 1 and (stage := rivals[0].stage).is_screening:
-            standings = [standing_of(entry, verdicts_on(entry)) for entry in rivals]
+            standings = [standing_of(entry, decisions_on(entry)) for entry in rivals]
             if status := upset_status(standings, stage.rule):
                 upsets.append(Upset(rivals, status))
     return upsets

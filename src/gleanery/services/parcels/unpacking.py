@@ -25,6 +25,7 @@ from gleanery.services.parcels.loading import Loader
 from gleanery.services.parcels.tables import tables
 from gleanery.services.parcels.writing import HOLDS
 from gleanery.services.stages.lookup import screening_stages
+from gleanery.services.statistics.grounds import whole_sheet
 from gleanery.services.statistics.source import Source
 from gleanery.services.statistics.tallies import families_on, member_ids_in, publish
 from gleanery.services.studies.lookup import published_searches
@@ -125,7 +126,7 @@ def _rebuild(lease: Lease, unpacking: Unpacking, owner: Member) -> None:
     source = Source(project_id)
     keys = keys_of(families_on(project_id), member_ids_in(project_id))
     for stage in screening_stages(project_id):
-        sheet = source.sheet(stage.pk)
+        sheet = whole_sheet(source, stage.pk)
         with lease.step(0.9):
             publish(stage.pk, {key: sheet.get(key, {}) for key in keys})
     # Each search's own citations are indexed afterwards, as after any import.

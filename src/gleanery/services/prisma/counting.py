@@ -39,18 +39,12 @@ def diagram_in(project_id: UUID, database: str) -> Diagram:
     require_unfenced(project_id, database)
     chain = chain_of(project_id, database)
     searches = list(published_searches(project_id).using(database).defer("report").order_by("pk"))
-    pairs = StudyPair.objects.using(database).filter(
-        project_id=project_id,
-        state=PairState.OPEN,
-        first__search__published=True,
-        second__search__published=True,
-    )
     facts = Facts(
         list(_sources(searches)),
         list(_steps(chain, database)),
         chain.stages.index(chain.full_text) if chain.full_text else None,
         fates={},
-        doubtful_pairs=pairs.count(),
+        doubtful_pairs=_doubtful_pairs(project_id, database),
         unmatched=not all(each.matched for each in searches),
     )
     facts = replace(
@@ -59,6 +53,15 @@ def diagram_in(project_id: UUID, database: str) -> Diagram:
         further_reports=_further_reports(project_id, chain, facts, database),
     )
     return Diagram(chain, facts, flow_of(facts))
+
+
+def _doubtful_pairs(project_id: UUID, database: str) -> int:
+    """Counted in an index alone, unless a removed search has yet to be deleted."""
+    pairs = StudyPair.objects.using(database).filter(project_id=project_id, state=PairState.OPEN)
+    hidden = Search.objects.using(database).filter(project_id=project_id, published=False)
+    if hidden.filter(studies__isnull=False).exists():
+        pairs = pairs.filter(first__search__published=True, second__search__published=True)
+    return pairs.count()
 
 
 def _sources(searches: list[Search]) -> Iterator[Source]:

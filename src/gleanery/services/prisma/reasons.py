@@ -19,6 +19,8 @@ from gleanery.models.studies import Study
 from gleanery.services.access import changing
 from gleanery.services.events import record
 from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.prisma.exclusions import exclusions_in
+from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.stages.lookup import reconciled_stage, screening_stage_of
 from gleanery.services.studies.lookup import study_of
@@ -39,7 +41,7 @@ def reported_reason(entry_id: str) -> str:
     """SQL for the id of the reason, given SQL for that of an excluded study's entry.
 
     It is the ruling's; or else the one that a reconciler chose; or else the one that most reviewers
-    gave, and of those the first in the stage's list.
+    gave, and of those the first in the stage's list. `exclusions_in` counts by the same rule.
     """
     return f"""coalesce(
         (SELECT reason_id FROM gleanery_ruling WHERE entry_id = {entry_id}),
@@ -67,7 +69,10 @@ def unclear_reasons(actor: Member, stage_id: int, paging: Paging) -> tuple[Stage
     else:
         stage = reconciled_stage(actor, stage_id, StageKind.SCREENING)
     require_unfenced(actor.project_id)
-    page = page_of(_unclear(stage).order_by("study").values_list("pk", flat=True), paging)
+    with snapshot() as database:
+        total = exclusions_in(stage, database).unclear
+        found = _unclear(stage).using(database).order_by("study").values_list("pk", flat=True)
+        page = page_of(found[:total], paging, total=total)
     shown = PoolEntry.objects.filter(pk__in=page.items).select_related("study__citation")
     entries = list(shown.order_by("study"))
     given = Decision.objects.filter(entry__in=page.items, reason__isnull=False)
@@ -135,5 +140,5 @@ def _unclear(stage: Stage) -> QuerySet[PoolEntry]:
         Q(~Exists(agreed)) | Q(chosen_reason__isnull=False),
         ~Exists(ruled),
         status=Status.EXCLUDED,
-        in_pool=True,
+        in_pool__in=[True],
     )

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from gleanery.core.prisma.facts import Arm, End, Facts, Fate
 from gleanery.services.prisma.choosing import Chain
+from gleanery.services.prisma.exclusions import exclusions_in
 from gleanery.services.prisma.fates import by_records, fates_sql, rows_of
-from gleanery.services.prisma.reasons import reported_reason
 from gleanery.services.statistics.reading import stage_figures
 from gleanery.services.studies.lookup import study_count
 
@@ -43,13 +43,7 @@ def _in_all(
         yield place, End.PARTIAL, 0, totals.partial
         yield place, End.CONFLICT, 0, totals.conflict
         yield place, End.NOT_SCREENED, 0, totals.not_screened
-        reasons = _by_reason(stage.pk, database) if step.reasons else {0: totals.excluded}
+        reasons = exclusions_in(stage, database).by_reason if step.reasons else {0: totals.excluded}
         yield from ((place, End.EXCLUDED, pk, count) for pk, count in reasons.items())
         arriving = totals.included
     yield len(chain.stages), End.INCLUDED if chain.stages else End.UNSCREENED, 0, arriving
-
-
-def _by_reason(stage_id: int, database: str) -> dict[int, int]:
-    query = f"""SELECT coalesce({reported_reason("p.id")}, 0), count(*) FROM gleanery_poolentry p
-        WHERE p.stage_id = {stage_id:d} AND p.status = 'excluded' AND p.in_pool GROUP BY 1"""
-    return {row[0]: row[1] for row in rows_of(query, database)}

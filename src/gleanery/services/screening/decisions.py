@@ -9,12 +9,11 @@ from gleanery.core.screening.rule import Verdict
 from gleanery.models.duplicates import Origin
 from gleanery.models.projects import Member
 from gleanery.models.screening import Decision
-from gleanery.models.stages import PoolEntry, Stage
+from gleanery.models.stages import Stage
 from gleanery.services.access import changing
 from gleanery.services.allocation.enforcing import require_allocated
 from gleanery.services.events import Operation, already_done, record
 from gleanery.services.paging import Page, Paging, long_page_of
-from gleanery.services.prepared import prepared
 from gleanery.services.screening.judgements import (
     Choice,
     checked,
@@ -26,7 +25,7 @@ from gleanery.services.screening.judgements import (
 )
 from gleanery.services.stages.aligning import standing_decisions
 from gleanery.services.stages.lookup import require_open, screening_stage_of
-from gleanery.services.stages.pools import entry_for, standing_of
+from gleanery.services.stages.pools import decisions_on, entry_for, said_in, standing_of
 from gleanery.services.stages.queue import forget_skip, hold, let_go
 from gleanery.services.studies.lookup import is_present
 
@@ -49,7 +48,7 @@ def decide(
     with changing(actor, Right.REVIEW):
         stage = screening_stage_of(actor, stage_id)
         entry = entry_for(stage, number)
-        decisions = _decisions_on(entry)
+        decisions = decisions_on(entry)
         current = decisions.get(actor.pk)
         if operation_id and already_done(actor, operation):
             return current
@@ -64,7 +63,7 @@ def decide(
             require_allocated(actor, stage, entry)
         was_skipped = forget_skip(actor, entry)
 
-        was = standing_of(entry, _verdicts(decisions))
+        was = standing_of(entry, decisions)
         before = described(current) if current else None
         decision = current or Decision(entry=entry, stage=stage, member=actor)
         fill(decision, choice, reason, operation)
@@ -73,7 +72,7 @@ def decide(
         decision.save()
         if entry.reached_through and not current:
             Origin.objects.create(study_id=entry.reached_through, piece=f"decision {decision.pk}")
-        reassess(stage, entry, was, verdicts={**was.verdicts, actor.pk: choice.verdict})
+        reassess(stage, entry, was, **said_in({**decisions, actor.pk: decision}))
         record(
             actor,
             "decision.corrected" if current else "decision.made",
@@ -98,16 +97,16 @@ def undo_decision(
     with changing(actor, Right.REVIEW):
         stage = screening_stage_of(actor, stage_id)
         entry = entry_for(stage, number)
-        decisions = _decisions_on(entry)
+        decisions = decisions_on(entry)
         current = decisions.get(actor.pk)
         if already_done(actor, operation) or current is None:
             return
         require_current(current, replaces, "decision")
 
-        was = standing_of(entry, _verdicts(decisions))
+        was = standing_of(entry, decisions)
         data: dict[str, object] = {"before": described(current), "after": None}
         decisions.pop(actor.pk).delete()
-        reassess(stage, entry, was, verdicts=_verdicts(decisions))
+        reassess(stage, entry, was, **said_in(decisions))
         hold(actor, entry)
         record(
             actor,
@@ -149,19 +148,3 @@ def _with_studies(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
 
 def _latest_first(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
     return decisions.order_by("-decided_at", "-pk")
-
-
-def _decisions_on(entry: PoolEntry) -> dict[int, Decision]:
-    decisions = _made_on(entry.pk) if entry.taken_by else []
-    for each in decisions:
-        each.entry = entry
-    return {each.member_id: each for each in decisions}
-
-
-@prepared
-def _made_on(entry_id: int) -> QuerySet[Decision]:
-    return Decision.objects.filter(entry=entry_id)
-
-
-def _verdicts(decisions: dict[int, Decision]) -> dict[int, Verdict]:
-    return {member_id: Verdict(each.verdict) for member_id, each in decisions.items()}

@@ -80,5 +80,5 @@ def ruling_on(entry: PoolEntry) -> Ruling | None:
 
 
 def reassess(stage: Stage, entry: PoolEntry, before: Standing, **changes: Any) -> None:
-    """Applies the rule after a change to the study's `verdicts` or its `ruling`."""
+    """Applies the rule after a change to the study's decisions or its ruling."""
     restate(stage, entry, before, replace(before, **changes).under(stage.rule))

@@ -26,7 +26,7 @@ from gleanery.services.screening.judgements import (
 )
 from gleanery.services.stages.aligning import catch_up, is_withdrawn
 from gleanery.services.stages.lookup import reconciled_stage
-from gleanery.services.stages.pools import entry_for, standing_of, verdicts_on
+from gleanery.services.stages.pools import decisions_on, entry_for, standing_of
 from gleanery.services.statistics.reading import stage_figures
 from gleanery.services.statistics.source import Source
 from gleanery.services.studies.lookup import heads_of, is_present
@@ -104,13 +104,13 @@ def store_ruling(
 ) -> Ruling:
     """In place of any earlier one. Needs the project's write lock."""
     current = ruling_on(entry)
-    was = standing_of(entry, verdicts_on(entry))
+    was = standing_of(entry, decisions_on(entry))
     before = described(current) if current else None
     ruling = current or Ruling(entry=entry, stage=stage)
     ruling.member = actor
     fill(ruling, choice, reason, operation)
     ruling.save()
-    reassess(stage, entry, was, ruling=choice.verdict)
+    reassess(stage, entry, was, ruling=choice.verdict, ruled_reason_id=ruling.reason_id)
     _record(actor, entry, before, ruling, operation)
     return ruling
 
@@ -131,9 +131,9 @@ def withdraw_ruling(
         if already_done(actor, operation) or current is None:
             return
         require_current(current, replaces, "ruling")
-        was, before = standing_of(entry, verdicts_on(entry)), described(current)
+        was, before = standing_of(entry, decisions_on(entry)), described(current)
         current.delete()
-        reassess(stage, entry, was, ruling=None)
+        reassess(stage, entry, was, ruling=None, ruled_reason_id=None)
         _record(actor, entry, before, None, operation)
 
 

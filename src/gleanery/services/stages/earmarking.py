@@ -1,28 +1,24 @@
 """Putting studies in a pilot or a named set, and taking them out. It needs the write lock."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 
 from gleanery.core.screening.earmarks import UNMARKED, Earmark
-from gleanery.core.screening.rule import Status, Verdict
-from gleanery.core.screening.standing import Standing
+from gleanery.core.screening.rule import Status
 from gleanery.core.statistics.counting import Counting
-from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import PoolEntry, Stage, random_rank
 from gleanery.services.bulk import insert_rows
 from gleanery.services.stages.aligning import BATCH, catch_up
 from gleanery.services.stages.owed import restate_owed
 from gleanery.services.stages.pools import is_in_pool, restate
+from gleanery.services.stages.standings import standing_alike
 from gleanery.services.statistics.tallies import add_to_tallies
 from gleanery.services.studies.lookup import studies_in
 
 _NEW = ("stage_id", "study_id", "rank", "in_pool", "status", "wanted", "taken_by", "closed")
-_STANDING = ("in_pool", "status", "taken_by", "pilot_round", "piloting", "named_for", "closed")
 _STORE = """
     UPDATE gleanery_poolentry
     SET pilot_round = %s, piloting = %s, named_for = %s, status = %s, wanted = %s WHERE id = %s
@@ -54,7 +50,7 @@ def earmark(stage: Stage, study_ids: Sequence[int], change: Callable[[Earmark], 
         if stage.fence_id:
             catch_up(stage.project_id, pk__in=batch)
         rows = []
-        for like, before, pks in _alike(stage.entries.filter(study__in=batch)):
+        for like, before, pks in standing_alike(stage.entries.filter(study__in=batch)):
             after = replace(before, earmark=change(before.earmark)).under(rule)
             if before.feeds_later_stages != after.feeds_later_stages:
                 for entry in PoolEntry.objects.filter(pk__in=pks):
@@ -80,23 +76,6 @@ def clear_earmarks(entries: QuerySet[PoolEntry]) -> None:
     for stage in Stage.objects.filter(pk__in=marked.values("stage")):
         study_ids = list(marked.filter(stage=stage).values_list("study", flat=True))
         earmark(stage, study_ids, lambda _: UNMARKED)
-
-
-def _alike(entries: QuerySet[PoolEntry]) -> Iterator[tuple[PoolEntry, Standing, list[int]]]:
-    """The ids of those that stand alike, after an unsaved entry like them and its standing."""
-    verdicts: dict[int, dict[int, Verdict]] = defaultdict(dict)
-    decisions = Decision.objects.filter(entry__in=entries)
-    for pk, member_id, verdict in decisions.values_list("entry", "member", "verdict"):
-        verdicts[pk][member_id] = Verdict(verdict)
-    ruled = Ruling.objects.filter(entry__in=entries).values_list("entry", "verdict")
-    rulings = {pk: Verdict(verdict) for pk, verdict in ruled}
-    groups: dict[tuple[Any, ...], list[int]] = defaultdict(list)
-    for pk, *columns in entries.values_list("pk", *_STANDING):
-        groups[frozenset(verdicts[pk].items()), rulings.get(pk), *columns].append(pk)
-    for (votes, ruling, *columns), pks in groups.items():
-        like = PoolEntry(**dict(zip(_STANDING, columns, strict=True)))
-        said, marks = (dict(votes), ruling), (like.earmark, like.closed)
-        yield like, Standing(like.in_pool, Status(like.status), *said, *marks), pks
 
 
 def _batches(items: Sequence[int]) -> Iterator[Sequence[int]]:

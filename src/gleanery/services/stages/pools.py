@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -100,19 +101,35 @@ def new_entry(stage: Stage, study_id: int) -> PoolEntry:
     )
 
 
-def verdicts_on(entry: PoolEntry) -> dict[int, Verdict]:
-    if not entry.taken_by:
-        return {}
-    decisions = Decision.objects.filter(entry=entry).values_list("member_id", "verdict")
-    return {member_id: Verdict(verdict) for member_id, verdict in decisions}
+def decisions_on(entry: PoolEntry) -> dict[int, Decision]:
+    """By member id."""
+    decisions = _made_on(entry.pk) if entry.taken_by else []
+    for each in decisions:
+        each.entry = entry
+    return {each.member_id: each for each in decisions}
 
 
-def standing_of(entry: PoolEntry, verdicts: Mapping[int, Verdict]) -> Standing:
+def said_in(decisions: Mapping[int, Decision]) -> dict[str, Any]:
+    """The fields of a `Standing` that come from the study's decisions."""
+    return {
+        "verdicts": {member_id: Verdict(each.verdict) for member_id, each in decisions.items()},
+        "reason_ids": [each.reason_id for each in decisions.values()],
+    }
+
+
+def standing_of(entry: PoolEntry, decisions: Mapping[int, Decision]) -> Standing:
     # A ruling settles its study, so an unsettled one has none to look for.
     ruled = Ruling.objects.filter(entry=entry) if entry.status in SETTLED else ()
-    ruling = next((Verdict(each.verdict) for each in ruled), None)
-    marks = (entry.earmark, entry.closed)
-    return Standing(entry.in_pool, Status(entry.status), verdicts, ruling, *marks)
+    ruling = next(iter(ruled), None)
+    return Standing(
+        entry.in_pool,
+        Status(entry.status),
+        ruling=Verdict(ruling.verdict) if ruling else None,
+        ruled_reason_id=ruling.reason_id if ruling else None,
+        earmark=entry.earmark,
+        closed=entry.closed,
+        **said_in(decisions),
+    )
 
 
 def restate(stage: Stage, entry: PoolEntry, before: Standing, after: Standing) -> None:
@@ -147,6 +164,11 @@ def _numbered(project_id: UUID, stage_id: int, number: int) -> QuerySet[PoolEntr
     return entries.filter(study__project=project_id, study__number=number)
 
 
+@prepared
+def _made_on(entry_id: int) -> QuerySet[Decision]:
+    return Decision.objects.filter(entry=entry_id)
+
+
 def _is_set_aside() -> Exists:
     return Exists(SetAside.objects.filter(entry=OuterRef("pk")))
 
@@ -158,6 +180,6 @@ def _move(stage: Stage, study_id: int, *, into_pool: bool) -> None:
     if entry is None:
         entry = new_entry(stage, study_id)
         entry.save()
-    standing = standing_of(entry, verdicts_on(entry))
+    standing = standing_of(entry, decisions_on(entry))
     before, after = replace(standing, in_pool=not into_pool), replace(standing, in_pool=into_pool)
     restate(stage, entry, before, after)

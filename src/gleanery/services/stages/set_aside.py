@@ -9,7 +9,7 @@ from gleanery.core.screening.rule import Status
 from gleanery.models.projects import Member
 from gleanery.models.set_aside import Cause, SetAside
 from gleanery.models.stages import PoolEntry, Stage
-from gleanery.services.stages.pools import restate, standing_of, verdicts_on
+from gleanery.services.stages.pools import decisions_on, restate, standing_of
 from gleanery.services.statistics.source import Source
 from gleanery.services.studies.lookup import studies_in
 
@@ -54,5 +54,5 @@ def put_back(stage: Stage, entry: PoolEntry) -> None:
 
 
 def _place(stage: Stage, entry: PoolEntry, *, in_pool: bool) -> None:
-    before = standing_of(entry, verdicts_on(entry))
+    before = standing_of(entry, decisions_on(entry))
     restate(stage, entry, before, replace(before, in_pool=in_pool))

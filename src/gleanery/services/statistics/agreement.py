@@ -81,7 +81,10 @@ def agreement_in(
             which = f"(v.i + v.e >= {rule.min_decisions:d} AND v.held = 0 OR v.ruling IS NOT NULL)"
         else:
             which = "TRUE"
-        pairs = _pairs(source, stage.pk, paging, which) if paging and sees_team(actor) else None
+        pairs = None
+        if paging and sees_team(actor):
+            by_votes = bool(left_out) and not own_only
+            pairs = _pairs(source, stage.pk, paging, which, by_votes=by_votes)
     unanimous = sum(amount for (i, e), amount in votes.items() if not (i and e))
     return Agreement(
         votes.total(),
@@ -102,12 +105,18 @@ def _votes(stage: Stage, actor: Member, database: str) -> list[tuple[Votes, int,
     return [(each, n, n - own[each]) for each, n in everyone.items() if each.decisions > 1]
 
 
-def _pairs(source: Source, stage_id: int, paging: Paging, which: str) -> Page[Pair]:
-    """`which` is an SQL condition on a study `v` and two decisions on it, `a` and `b`."""
+def _pairs(
+    source: Source, stage_id: int, paging: Paging, which: str, *, by_votes: bool
+) -> Page[Pair]:
+    """`which` is an SQL condition on two decisions, `a` and `b`, or `by_votes` on a study `v`."""
     tables: dict[tuple[int, int], dict[tuple[bool, bool], int]] = defaultdict(dict)
+    entries = source.votes(stage_id)
+    if not (by_votes or source.stages[stage_id].fence_id):
+        entries = f"""SELECT id AS entry_id FROM gleanery_poolentry
+            WHERE stage_id = {stage_id:d} AND in_pool AND status <> 'unscreened'"""
     for first, second, one, other, amount in source.rows(f"""
         SELECT a.member_id, b.member_id, a.verdict, b.verdict, count(*)
-        FROM ({source.votes(stage_id)}) v
+        FROM ({entries}) v
         CROSS JOIN gleanery_decision a CROSS JOIN gleanery_decision b
         WHERE a.entry_id = v.entry_id AND b.entry_id = v.entry_id AND a.member_id < b.member_id
             AND {source.stands(stage_id, "a")} AND {source.stands(stage_id, "b")} AND {which}

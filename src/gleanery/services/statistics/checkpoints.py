@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.statistics.counting import Family, Sheet, keys_of
+from gleanery.core.statistics.grounds import without_grounds
 from gleanery.models.projects import Member
 from gleanery.models.statistics import Checkpoint, Observation
 from gleanery.services.access import locked
@@ -49,7 +50,7 @@ def record_checkpoint(
                     stage=stage,
                     family=family,
                     counts={
-                        key[1]: sheets[stage.pk].get(key, {})
+                        key[1]: without_grounds(sheets[stage.pk].get(key, {}))
                         for key in keys_of([family], member_ids)
                     },
                 )

@@ -29,6 +29,7 @@ from gleanery.services.access import locked
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.lookup import screening_stages
 from gleanery.services.statistics.checkpoints import record_checkpoint
+from gleanery.services.statistics.grounds import whole_sheet
 from gleanery.services.statistics.leases import FamilyLease, take_lease
 from gleanery.services.statistics.source import Source
 from gleanery.services.statistics.tallies import invalidate, member_ids_in, publish
@@ -161,7 +162,10 @@ def _recount(
         for stage_id in (pk for pk in stage_ids if pk in source.stages):
             try:
                 with transaction.atomic(database), lease.interrupting(database):
-                    sheet = source.sheet(stage_id, None if family.is_per_member else TOTALS)
+                    if family.is_per_member:
+                        sheet = source.sheet(stage_id, None)
+                    else:
+                        sheet = whole_sheet(source, stage_id, TOTALS)
                     recounts[stage_id] = _Recount(sheet, _tallies(stage_id, family, database))
             except DatabaseError:
                 if not lease.is_held():

@@ -25,6 +25,7 @@ from gleanery.models.stages import Stage
 from gleanery.models.statistics import FamilyControl, Tally
 from gleanery.services.prepared import prepared
 from gleanery.services.stages.lookup import screening_stages
+from gleanery.services.statistics.grounds import whole_sheet
 from gleanery.services.statistics.source import Source
 
 _ADD = "UPDATE gleanery_tally SET counts = %s, revision = revision + 1 WHERE id = %s"
@@ -38,7 +39,7 @@ _PUBLISH = """
 
 def open_stage_tallies(stage: Stage) -> None:
     """Counts under the lock, so it is for a stage with few decisions."""
-    sheet = Source(stage.project_id).sheet(stage.pk)
+    sheet = whole_sheet(Source(stage.project_id), stage.pk)
     keys = keys_of(families_on(stage.project_id), member_ids_in(stage.project_id))
     publish(stage.pk, {key: sheet.get(key, {}) for key in keys})
 

@@ -12,6 +12,7 @@ from gleanery.models.studies import Search
 from gleanery.services.operating.doctor.faults import RESTORE, Fault
 from gleanery.services.stages.lookup import screening_stages
 from gleanery.services.statistics.auditing import count_misaligned
+from gleanery.services.statistics.grounds import whole_sheet
 from gleanery.services.statistics.source import Source
 from gleanery.services.statistics.tallies import member_ids_in
 
@@ -55,7 +56,7 @@ def tallies(database: str) -> Iterator[Fault]:
         source, members = Source(project.pk, database), member_ids_in(project.pk, database)
         fresh = Tally.objects.using(database).filter(fresh=True, member_id__in=[TOTALS, *members])
         for stage in screening_stages(project.pk, database):
-            sheet = source.sheet(stage.pk)
+            sheet = whole_sheet(source, stage.pk)
             if count := sum(
                 tally.counts != sheet.get((Family(tally.family), tally.member_id), {})
                 for tally in fresh.filter(stage=stage)
