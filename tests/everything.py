@@ -191,6 +191,7 @@ def _extract(cast, titles):
     fillings[0].set(left, "None")
     reconciling = Reconciling(form, *fillings)
     reconciling.take("B", left)
+    reconciling.set(agreed, comment="As both say")
     undone = question_files.imported(cast.admin, question_files.row("a"))
     undo_import(cast.admin, undone.pk)
     question_files.imported(cast.admin, question_files.row("b"), stages=[form.stage])

@@ -223,6 +223,7 @@ class Migration(migrations.Migration):
                 ),
                 ("pairs", models.JSONField(default=dict)),
                 ("settled", models.JSONField(default=list)),
+                ("remarks", models.JSONField(default=dict)),
                 ("basis", models.CharField(default="", max_length=32)),
                 ("statements", models.JSONField(default=list)),
             ],

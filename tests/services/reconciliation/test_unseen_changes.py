@@ -149,3 +149,17 @@ def test_a_taken_branch_that_its_candidate_deletes_is_asked_about_once(form, pai
     final.take(None)
     pair[0].set(species, comment="Page 2")
     assert final.open_questions == []
+
+
+def test_a_comment_settles_nothing_and_is_safe_from_a_stale_tab(form, pair, species):
+    final = Reconciling(form, *pair)
+    final.take("A")
+    reopened(pair[1]).set(species, "gerbil")
+    for comment in ("Ask", "Ask the authors", "Ask the authors"):
+        final.set(species, comment=comment)
+        assert final.open_questions == ["Species"]
+    with refused(Code.STALE_WRITE):
+        final.save(Take(final.differences[0].id, "B"))
+    final.set(species, "rodent")
+    final.set(species, comment="They did not know")
+    assert final.open_questions == []

@@ -20,13 +20,17 @@ Content = tuple[Hashable, str | None, frozenset[tuple[str, str | bool]]]
 NOTHING: Content = (None, None, frozenset())
 
 
+def prefilled_revision(reconciliation_id: UUID) -> UUID:
+    """That of an answer on which no person has decided, such as one that all agreed."""
+    return uuid5(reconciliation_id, "prefilled")
+
+
 class Comparison:
     """All the sheets are whole, and on one form. Candidates' inactive answers play no part."""
 
     def __init__(self, own: Sheet, candidates: Sequence[Sheet], decisions: Decisions) -> None:
         self.own, self.candidates, self.decisions = own, candidates, decisions
-        self.prefilled = uuid5(own.id, "prefilled")
-        """The revision of an answer on which no person has decided, such as one that all agreed."""
+        self.prefilled = prefilled_revision(own.id)
         self.branches: dict[UUID, Row] = {}
         """By the id of any branch in the row."""
         self.tops = self._rows_under(None)
@@ -67,7 +71,7 @@ class Comparison:
         settled, own = self.decisions.settled, row.own
         if own is None:
             return not row.was_deleted and any(each.id not in settled for each in row.sources)
-        by_hand = own.revision not in (None, self.prefilled)
+        by_hand = own.revision not in (None, self.prefilled, self.decisions.remarks.get(own.id))
         is_own_idea = row.is_branch and not row.sources
         if own.id in settled or (by_hand and (is_own_idea or own.response.is_answered)):
             return False

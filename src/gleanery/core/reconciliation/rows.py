@@ -75,3 +75,5 @@ class Decisions:
     """For a candidate's branch, the id of its row. One that is not here is matched afresh."""
     settled: set[UUID] = field(default_factory=set)
     """Answers that are to stay as they are, and candidates' branches that are left out."""
+    remarks: dict[UUID, UUID] = field(default_factory=dict)
+    """For an answer on which nobody has decided, the revision that only commented on it."""

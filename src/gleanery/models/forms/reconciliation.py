@@ -38,6 +38,7 @@ class Worksheet(models.Model):
     )
     pairs = models.JSONField(default=dict)
     settled = models.JSONField(default=list)
+    remarks = models.JSONField(default=dict)
     basis = models.CharField(max_length=32, default="")
     statements = models.JSONField(default=list)
     """What the candidates said on that basis. What differs from it is to be settled again."""

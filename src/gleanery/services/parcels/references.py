@@ -84,7 +84,11 @@ _SHAPES: dict[str, dict[str, Shape]] = {
     "observation": {"counts": _mapping(keys=lambda pk, by: str(MEMBER(int(pk), by)))},
     "questionversion": {"definition": {"target_id": QUESTION}},
     "candidate": {"revisions": [_hex]},
-    "worksheet": {"pairs": _mapping(_hex, _hex), "settled": [_hex]},
+    "worksheet": {
+        "pairs": _mapping(_hex, _hex),
+        "settled": [_hex],
+        "remarks": _mapping(_hex, _hex),
+    },
     "importreceipt": {
         "selected_stage_ids": [STAGE],
         "created_questions": [{"questionId": QUESTION}],

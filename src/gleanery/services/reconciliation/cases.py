@@ -141,6 +141,7 @@ def stored_comparison(case: Case) -> Comparison:
     for worksheet in Worksheet.objects.filter(pk=reconciliation.pk).defer("statements"):
         decisions.pairs = {UUID(source): UUID(row) for source, row in worksheet.pairs.items()}
         decisions.settled = set(map(UUID, worksheet.settled))
+        decisions.remarks = {UUID(answer): UUID(by) for answer, by in worksheet.remarks.items()}
     sheets = [whole_sheet(each, form) for each in case.candidates]
     return Comparison(whole_sheet(reconciliation, form), sheets, decisions)
 

@@ -17,10 +17,9 @@ from gleanery.core.reconciliation.settling import (
     take,
     unsettled,
 )
-from gleanery.core.reconciliation.statements import statements
 from gleanery.core.roles import Right
 from gleanery.models.forms.annotations import AnnotationStatus
-from gleanery.models.forms.reconciliation import Candidate, Worksheet
+from gleanery.models.forms.reconciliation import Candidate
 from gleanery.models.projects import Member
 from gleanery.services.access import changing
 from gleanery.services.annotations.completing import store_completed
@@ -36,6 +35,11 @@ from gleanery.services.reconciliation.cases import (
     opened_case,
     outdated_statements,
     stored_comparison,
+)
+from gleanery.services.reconciliation.worksheets import (
+    noting_remarks,
+    store_decisions,
+    store_statements,
 )
 
 
@@ -66,10 +70,11 @@ def save_reconciliation(
             require_open(case.reconciliation, len(changes))
             changes = _catch_up(actor, case, changes)
             plain = [each for each in changes if not isinstance(each, Take)]
-            if len(plain) == len(changes):
-                store_changes(actor, case.reconciliation, plain, operation)
-            else:
-                _save_with_takes(actor, case, changes, operation)
+            with noting_remarks(case.reconciliation, changes, operation.id):
+                if len(plain) == len(changes):
+                    store_changes(actor, case.reconciliation, plain, operation)
+                else:
+                    _save_with_takes(actor, case, changes, operation)
     return Saved(case.reconciliation, operation.id)
 
 
@@ -92,7 +97,7 @@ def pair_branch(
         pair(comparison, branch_id, row_id, replaces)
         if comparison.decisions.pairs != before:
             store_sheet(actor, case.reconciliation, answers, comparison.own)
-            _store_decisions(comparison)
+            store_decisions(comparison)
             _prefill(actor, case)
             data: dict[str, object] = {"branch": str(branch_id), "row": row_id and str(row_id)}
             data["before"] = str(before[branch_id]) if branch_id in before else None
@@ -167,8 +172,8 @@ def _catch_up(
     before = dict(comparison.own.answers)
     reopen_overtaken(comparison, known)
     store_sheet(actor, case.reconciliation, before, comparison.own)
-    _store_decisions(comparison)
-    _store_statements(case, comparison)
+    store_decisions(comparison)
+    store_statements(comparison, case.basis)
     replaced = {old.revision for old in before.values() if old != comparison.own.answers[old.id]}
     return [
         replace(each, replaces=[*each.replaces, comparison.prefilled])
@@ -198,7 +203,7 @@ def _save_with_takes(
             refusal.facts["changes"] = [{"index": index, **refusal.as_problem()}]
             raise
     store_saved(actor, case.reconciliation, before, sheet, operation)
-    _store_decisions(comparison)
+    store_decisions(comparison)
 
 
 def _prefill(actor: Member, case: Case, *, first: bool = False) -> Comparison:
@@ -207,21 +212,8 @@ def _prefill(actor: Member, case: Case, *, first: bool = False) -> Comparison:
     before = dict(comparison.own.answers)
     prefill(comparison, comparison.prefilled if first else uuid4())
     store_sheet(actor, case.reconciliation, before, comparison.own)
-    _store_decisions(comparison)
+    store_decisions(comparison)
     return comparison
-
-
-def _store_decisions(comparison: Comparison) -> None:
-    decisions = comparison.decisions
-    pairs = {source.hex: row.hex for source, row in decisions.pairs.items()}
-    settled = sorted(each.hex for each in decisions.settled)
-    decided = {"pairs": pairs, "settled": settled}
-    Worksheet.objects.defer("statements").update_or_create(decided, pk=comparison.own.id)
-
-
-def _store_statements(case: Case, comparison: Comparison) -> None:
-    worksheet = Worksheet.objects.filter(pk=comparison.own.id)
-    worksheet.update(basis=case.basis, statements=sorted(statements(comparison)))
 
 
 def _note_candidates(case: Case, comparison: Comparison) -> None:
@@ -229,8 +221,8 @@ def _note_candidates(case: Case, comparison: Comparison) -> None:
     hold_pairs(comparison)
     decisions, held = comparison.decisions, {i for s in comparison.candidates for i in s.answers}
     decisions.pairs = {source: row for source, row in decisions.pairs.items() if source in held}
-    _store_decisions(comparison)
-    _store_statements(case, comparison)
+    store_decisions(comparison)
+    store_statements(comparison, case.basis)
     case.reconciliation.candidates.all().delete()
     # After a merge, or its undoing, another study's reconciliation may still name them.
     Candidate.objects.filter(annotation__in=case.candidates).delete()
