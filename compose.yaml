@@ -1,4 +1,4 @@
-# Untested: this file has been validated, but never run. See docs/deploying.md.
+# Untested: this file has never been run. See docs/deploying.md.
 name: gleanery
 
 x-gleanery: &gleanery
@@ -39,6 +39,7 @@ services:
   database:
     image: postgres:17
     restart: unless-stopped
+    shm_size: 1gb # Parallel queries need more than a container's 64 MB.
     command: [postgres, -c, max_connections=150]
     environment:
       POSTGRES_USER: gleanery

@@ -170,3 +170,22 @@ def test_doctor_lists_a_stray_file_and_tidy_deletes_it_when_told_to(instance):
     assert (instance.run("tidy", typed="n\n").returncode, stray.exists()) == (1, True)
     assert "Deleted 1 stored file" in instance.run("tidy", typed="y\n").stdout
     assert not stray.exists()
+
+
+def test_another_programs_database_is_neither_migrated_nor_restored_over(saved, instance):
+    instance.data.mkdir()
+    ask(instance, "CREATE TABLE django_migrations (id int, app text, name text, applied timestamp)")
+    ask(instance, "INSERT INTO django_migrations VALUES (1, 'shop', '0001_initial', '2020-01-01')")
+    restoring = [("restore", str(saved[0]))] if "DATABASE_URL" in instance.env else []
+    for command in [("migrate",), *restoring]:
+        refused = instance.run(*command)
+        assert (refused.returncode, "another program's database" in refused.stderr) == (1, True)
+    assert ask(instance, "SELECT app FROM django_migrations") == [("shop",)]
+
+
+def test_restore_says_when_its_file_is_missing_or_a_parcel(instance, tmp_path):
+    path = tmp_path / "review.zip"
+    assert "There is no file" in instance.run("restore", str(path)).stderr
+    with ZipFile(path, "w") as archive:
+        archive.writestr("parcel.json", "{}")
+    assert "`gleanery unpack`" in instance.run("restore", str(path)).stderr

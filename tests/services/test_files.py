@@ -5,6 +5,7 @@ import sqlite3
 from types import SimpleNamespace
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, OperationalError, connection
 
@@ -66,3 +67,10 @@ def test_what_a_killed_process_left_of_an_upload_goes_after_a_day(settings, tmp_
         os.utime(tmp_path / name, (0, 0))
     files.forget_abandoned_uploads()
     assert list(tmp_path.iterdir()) == [tmp_path / "arriving"]
+
+
+def test_a_stored_file_is_flushed_to_the_disk_whole(monkeypatch):
+    flushed = []
+    monkeypatch.setattr(os, "fsync", lambda file: flushed.append(os.fstat(file).st_size))
+    default_storage.delete(default_storage.save("searches/flushed", ContentFile(b"whole")))
+    assert flushed == [5]

@@ -65,6 +65,8 @@ def restore(
     from gleanery.services.operating.presence import door
 
     file = file.expanduser()
+    if not file.is_file():
+        fail(f"There is no file {file}. Nothing was changed.")
     with explained("The restore did not finish"), backup_file.verified(file) as (archive, manifest):
         restoring.require_restorable(file, manifest)
         folder = make_folder()

@@ -44,6 +44,13 @@ def mistakes() -> list[str]:
         for names in _GO_TOGETHER
         if 0 < sum(bool(os.environ.get(name)) for name in names) < len(names)
     )
+    if os.environ.get("GLEANERY_S3_ENDPOINT") and not os.environ.get("GLEANERY_S3_BUCKET"):
+        found.append("Set GLEANERY_S3_BUCKET too, or the files would stay in the data folder.")
+    return found + _malformed()
+
+
+def _malformed() -> list[str]:
+    found = []
     for name, choices in _CHOICES.items():
         if os.environ.get(name, "").lower() not in ("", *choices):
             found.append(f"{name} must be one of: {', '.join(choices)}.")
@@ -56,8 +63,6 @@ def mistakes() -> list[str]:
             found.append(f"{name} must be an address such as {example}.")
     if 0 < len(os.environ.get("GLEANERY_SECRET_KEY", "")) < _SHORTEST_SECRET:
         found.append(f"GLEANERY_SECRET_KEY must be at least {_SHORTEST_SECRET} random characters.")
-    if os.environ.get("GLEANERY_S3_ENDPOINT") and not os.environ.get("GLEANERY_S3_BUCKET"):
-        found.append("Set GLEANERY_S3_BUCKET too, or the files would stay in the data folder.")
     return found
 
 

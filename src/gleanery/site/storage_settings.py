@@ -6,7 +6,7 @@ from django.conf import global_settings
 
 from gleanery.core.limits import MIB
 
-STORAGES = dict(global_settings.STORAGES)
+STORAGES = {**global_settings.STORAGES, "default": {"BACKEND": "gleanery.site.disk.DiskStorage"}}
 
 _bucket, _, _prefix = os.environ.get("GLEANERY_S3_BUCKET", "").partition("/")
 if _bucket:

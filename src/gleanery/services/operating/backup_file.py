@@ -15,6 +15,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.limits import MIB
+from gleanery.core.parcels.file import MANIFEST as PARCEL_MANIFEST
 
 FORMAT = 1
 SECRET = "secret.key"
@@ -111,6 +112,9 @@ def newer_program(path: Path, program: object) -> Refusal:
 
 
 def _manifest_of(archive: ZipFile, path: Path) -> Manifest:
+    if PARCEL_MANIFEST in archive.namelist():
+        detail = f"{path} is a parcel of one project, not a backup. It needs `gleanery unpack`."
+        raise Refusal(Code.UNKNOWN_FORMAT, detail)
     values = json.loads(archive.read(_MANIFEST))
     if values["format"] > FORMAT:
         raise newer_program(path, values["program"])

@@ -31,6 +31,8 @@ def require_restorable(path: Path, manifest: Manifest) -> None:
 def make_room(manifest: Manifest, *, replace: bool) -> Path | None:
     """Call it in the door. Returns where whatever the instance holds now has been kept."""
     require_alone("restore again")
+    if connection.vendor != "sqlite":
+        schema.require_ours(schema.applied_migrations())
     if not _holds_data():
         return None
     if not replace:

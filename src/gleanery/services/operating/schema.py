@@ -8,6 +8,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
+from gleanery.core.errors import Code, Refusal
+
 
 def applied_migrations(database: str = "default") -> list[str]:
     """Each as `app.name`."""
@@ -21,6 +23,16 @@ def pending_migrations(applied: Collection[str]) -> list[str]:
 def unknown_migrations(applied: Collection[str]) -> list[str]:
     """Those of a newer program."""
     return sorted(set(applied) - _known())
+
+
+def require_ours(applied: Collection[str]) -> None:
+    """DATABASE_URL is a common name, and other Django programs have tables named as ours are."""
+    if unknown_migrations(applied) and not any(name.startswith("gleanery.") for name in applied):
+        detail = (
+            "DATABASE_URL names another program's database. Give Gleanery one of its own, or "
+            "unset the variable to use SQLite. Nothing was changed."
+        )
+        raise Refusal(Code.IN_USE, detail)
 
 
 def migrate() -> None:

@@ -62,6 +62,7 @@ def upgrade_and_enter() -> Path | None:
 
 def _applied() -> list[str]:
     applied = schema.applied_migrations()
+    schema.require_ours(applied)
     if unknown := schema.unknown_migrations(applied):
         detail = (
             f"The database was upgraded by a newer Gleanery (migration {unknown[-1]}), and this "
