@@ -1,11 +1,12 @@
 """Putting studies in a pilot or a named set, and taking them out. It needs the write lock."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
 
+from gleanery.core.batching import batched
 from gleanery.core.screening.earmarks import UNMARKED, Earmark
 from gleanery.core.screening.rule import Status
 from gleanery.core.statistics.counting import Counting
@@ -31,7 +32,7 @@ def pool_studies(stage: Stage, numbers: Sequence[int]) -> dict[int, int]:
     pool = studies_in(stage.project_id).filter(is_in_pool(stage))
     has_entry = Exists(stage.entries.filter(study=OuterRef("pk")))
     wanted = stage.wanted(Status.UNSCREENED, 0)
-    for batch in _batches(numbers):
+    for batch in batched(numbers, BATCH):
         rows = []
         for number, pk, has in pool.filter(number__in=batch).values_list("number", "pk", has_entry):
             found[number], closed = pk, stage.closed_over(pk)
@@ -46,7 +47,7 @@ def earmark(stage: Stage, study_ids: Sequence[int], change: Callable[[Earmark], 
     """Carries the change through to the studies' statuses, the tallies and later pools."""
     rule = stage.rule
     counting = Counting(rule)
-    for batch in _batches(study_ids):
+    for batch in batched(study_ids, BATCH):
         if stage.fence_id:
             catch_up(stage.project_id, pk__in=batch)
         rows = []
@@ -76,7 +77,3 @@ def clear_earmarks(entries: QuerySet[PoolEntry]) -> None:
     for stage in Stage.objects.filter(pk__in=marked.values("stage")):
         study_ids = list(marked.filter(stage=stage).values_list("study", flat=True))
         earmark(stage, study_ids, lambda _: UNMARKED)
-
-
-def _batches(items: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (items[start : start + BATCH] for start in range(0, len(items), BATCH))
