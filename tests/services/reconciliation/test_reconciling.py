@@ -1,7 +1,5 @@
 from uuid import uuid4
 
-import pytest
-
 from gleanery.core.errors import Code
 from gleanery.core.forms.definitions import CheckboxDefault, MetadataField
 from gleanery.core.forms.impact import Handling, Treatment
@@ -11,20 +9,10 @@ from gleanery.core.reconciliation.settling import Take
 from gleanery.services.annotations.completing import reopen_annotation
 from gleanery.services.reconciliation import reconciling
 from gleanery.services.reconciliation.cases import case_of
-from tests.forms import BRANCHES, CHECKBOX, LIST, UNCLEAR, Form, options, refers_to, when
+from tests.forms import BRANCHES, CHECKBOX, LIST, UNCLEAR, options, refers_to, when
 from tests.outcomes import Extraction
-from tests.reconciling import Reconciling, candidates, state_of
+from tests.reconciling import Reconciling, state_of
 from tests.refusals import refused
-
-
-@pytest.fixture
-def form(cast):
-    return Form(cast, studies=1)
-
-
-@pytest.fixture
-def pair(cast, form):
-    return candidates(form, cast.reviewer, cast.second)
 
 
 def each_sets(pair, question, *values):

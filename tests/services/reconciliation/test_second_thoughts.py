@@ -1,7 +1,5 @@
 """What was settled is looked at again when the ground for it moves."""
 
-import pytest
-
 from gleanery.core.errors import Code
 from gleanery.core.outcomes.series import series_in
 from gleanery.core.reconciliation.settling import Take
@@ -10,20 +8,10 @@ from gleanery.services.annotations.completing import reopen_annotation
 from gleanery.services.reconciliation.cases import case_of, comparison_of
 from gleanery.services.reconciliation.queue import next_to_reconcile
 from gleanery.services.reconciliation.reconciling import pair_branch
-from tests.forms import BRANCHES, DECIMAL, Form
+from tests.forms import BRANCHES, DECIMAL
 from tests.outcomes import Extraction
 from tests.reconciling import Reconciling, candidates
 from tests.refusals import refused
-
-
-@pytest.fixture
-def form(cast):
-    return Form(cast, studies=1)
-
-
-@pytest.fixture
-def pair(cast, form):
-    return candidates(form, cast.reviewer, cast.second)
 
 
 def values(rows):

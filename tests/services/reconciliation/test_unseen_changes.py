@@ -6,19 +6,9 @@ from gleanery.core.errors import Code
 from gleanery.core.forms.changes import SetAnswer
 from gleanery.core.reconciliation.settling import Take
 from gleanery.services.annotations.completing import reopen_annotation
-from tests.forms import BRANCHES, Form, options, when
-from tests.reconciling import Reconciling, candidates
+from tests.forms import BRANCHES, options, when
+from tests.reconciling import Reconciling
 from tests.refusals import refused
-
-
-@pytest.fixture
-def form(cast):
-    return Form(cast, studies=1)
-
-
-@pytest.fixture
-def pair(cast, form):
-    return candidates(form, cast.reviewer, cast.second)
 
 
 @pytest.fixture
