@@ -18,6 +18,7 @@ from gleanery.services.audit_trail.downloads import download_task
 from gleanery.services.audit_trail.finding import Filters
 from gleanery.services.audit_trail.reading import read_trail
 from gleanery.services.events import record
+from gleanery.services.ranking.prioritising import prioritise
 from gleanery.services.stages.editing import update_stage
 from gleanery.services.studies.removing import preview_removal, remove_search
 from tests import duplicates
@@ -95,6 +96,23 @@ def test_a_change_says_what_it_replaced_and_names_what_its_ids_mean(cast, stage)
     assert entry.changes == [Change("Reconcilers", "Test Admin", "Test Second")]
 
 
+def test_a_switch_says_what_it_switched(cast, stage):
+    prioritise(cast.admin, stage.pk, enabled=True)
+    (entry,) = entries(cast.admin, kind="stage.prioritised")
+    assert entry.changes == [Change("Likeliest includes first", "no", "yes")]
+
+
+def test_a_new_stage_lists_only_the_settings_of_its_kind(cast):
+    Form(cast, studies=0)
+    (entry,) = entries(cast.admin, kind="stage.created")
+    assert [each.what for each in entry.changes] == [
+        "Name",
+        "Reconcilers",
+        "Annotations of each study",
+        "Data extraction",
+    ]
+
+
 def test_answers_and_questions_say_what_they_were(cast):
     form = Form(cast)
     dose, funder = form.ask("Dose"), form.ask("Funder", multiple=True)
@@ -169,7 +187,7 @@ def test_downloads_are_recorded_once_and_do_not_wait_for_the_write_lock(cast, st
         ("Test Admin", "downloaded the audit trail", {"Format": "csv", "Revealed": "yes"}),
         ("Test Admin", "packed the project", {}),
     ]
-    assert told[4][1] == "decided"
+    assert told[4][1] == "screened a study"
 
 
 def test_a_download_goes_ahead_when_the_queue_has_no_room(cast, stage, monkeypatch, caplog):

@@ -1,11 +1,40 @@
-"""An event's data in plain words. It needs to know no kind, and so leaves nothing out."""
+"""An event's data in plain words. It leaves nothing out, whether or not it knows the kind."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 _SIDES = ("before", "after")
-_LABELS = {"reconciler_ids": "Reconcilers", "reconciled_stage_ids": "Reconciler in"}
+_STORED_NAMES = ("file", "file_name", "name")
+_LABELS = {
+    "affected": "Answers affected",
+    "annotations_wanted": "Annotations of each study",
+    "deleted": "Answers deleted",
+    "enabled": "Switched on",
+    "exclude_keywords": "Words that suggest excluding",
+    "fed_by_id": "Pool comes from",
+    "include_keywords": "Words that suggest including",
+    "is_met": "Stopping test met",
+    "max_in_progress": "Most drafts at once",
+    "members_see_team": "Every member sees them",
+    "min_agreement": "Least agreement",
+    "min_decisions": "Decisions on each study",
+    "other": "Other study",
+    "protocol_url": "Protocol link",
+    "random": "Drawn at random",
+    "reason_policy": "A reason to exclude is",
+    "reconciled_stage_ids": "Reconciler in",
+    "reconciler_ids": "Reconcilers",
+    "source_kind": "Kind of source",
+    "tiebreak": "A conflict goes to",
+    "written": "Answers saved",
+}
+# These kinds change one thing, and store it without a name.
+_BARE_VALUES = {
+    "comparison.confirmed": "control",
+    "questions.reordered": "order",
+    "stage.prioritised": "likeliest_includes_first",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,11 +45,12 @@ class Change:
     """None where there was, or is, no such thing."""
 
 
-def changes_in(data: Mapping[str, Any]) -> list[Change]:
+def changes_in(kind: str, data: Mapping[str, Any]) -> list[Change]:
     """Without the parts that stayed as they were, or were and are blank."""
     sides = [data.get(side) for side in _SIDES]
     if not all(isinstance(each, dict | None) for each in sides):
-        sides = [None if each is None else {"value": each} for each in sides]
+        name = _BARE_VALUES.get(kind, "value")
+        sides = [None if each is None else {name: each} for each in sides]
     before, after = (each or {} for each in sides)
     return [
         Change(
@@ -33,8 +63,15 @@ def changes_in(data: Mapping[str, Any]) -> list[Change]:
 
 
 def facts_in(data: Mapping[str, Any]) -> list[tuple[str, str]]:
-    found = ((_label(key), worded(value)) for key, value in data.items() if key not in _SIDES)
-    return [(label, text) for label, text in found if text]
+    """A name that was stored beside an id is left out while the thing still has it."""
+    texts = {key: worded(value) for key, value in data.items() if key not in _SIDES}
+    present = {text for key, text in texts.items() if key not in _STORED_NAMES}
+    found = (
+        (_label(key), text)
+        for key, text in texts.items()
+        if text and not (key in _STORED_NAMES and text in present)
+    )
+    return list(dict.fromkeys(found))
 
 
 def worded(value: Any) -> str:

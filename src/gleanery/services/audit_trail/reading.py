@@ -116,7 +116,7 @@ def _entries(actor: Member, ids: Sequence[int], database: str) -> list[Entry]:
             event.stage_id,
             event.stage.name if event.stage else None,
             event.study.number if event.study else None,
-            answers.get(event.pk) or changes_in(data),
+            answers.get(event.pk) or changes_in(event.kind, data),
             facts_in({"removed_study": event.removed_study, **data}),
             event.data,
         )

@@ -19,7 +19,13 @@ from gleanery.services.stages.fences import apply_change
 from gleanery.services.stages.lookup import require_feeder, require_open, stage_of, stages_of
 from gleanery.services.stages.pools import worked_on
 from gleanery.services.stages.previews import SHAPING, needs_preview, require_previewed
-from gleanery.services.stages.settings import ReasonSetting, StageSettings, cleaned, settings_of
+from gleanery.services.stages.settings import (
+    ReasonSetting,
+    StageSettings,
+    cleaned,
+    in_use,
+    settings_of,
+)
 
 
 def create_stage(actor: Member, kind: StageKind, **values: Any) -> Stage:
@@ -29,7 +35,7 @@ def create_stage(actor: Member, kind: StageKind, **values: Any) -> Stage:
         stage = Stage(project_id=actor.project_id, kind=kind)
         _store(actor, stage, settings)
         apply_change(actor, stage)
-        record(actor, "stage.created", {"after": asdict(settings)}, stage_id=stage.pk)
+        record(actor, "stage.created", {"after": in_use(stage, settings)}, stage_id=stage.pk)
     return stage
 
 
@@ -87,7 +93,7 @@ def delete_stage(actor: Member, stage_id: int) -> None:
         stage = stage_of(actor, stage_id)
         if obstacle := deletion_obstacle(actor, stage):
             raise Refusal(Code.IN_USE, obstacle)
-        record(actor, "stage.deleted", {"before": asdict(settings_of(stage))})
+        record(actor, "stage.deleted", {"before": in_use(stage, settings_of(stage))})
         for batch in stage.decision_imports.all():
             release_file(batch)
         stage.delete()

@@ -1,7 +1,7 @@
 """What an admin can set on a stage, read from a stage and checked before it is stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
@@ -49,6 +49,19 @@ class StageSettings:
     @property
     def preset(self) -> Preset | None:
         return next((preset for preset, rule in PRESETS.items() if rule == self.rule), None)
+
+
+_OF_EVERY_STAGE = {"name", "instructions", "fed_by_id", "reconciler_ids"}
+_OF_ANNOTATION = {"annotations_wanted", "max_in_progress", "data_extraction"}
+
+
+def in_use(stage: Stage, settings: StageSettings) -> dict[str, object]:
+    """Without those that mean nothing in a stage of its kind."""
+    return {
+        name: value
+        for name, value in asdict(settings).items()
+        if name in _OF_EVERY_STAGE or (name in _OF_ANNOTATION) != stage.is_screening
+    }
 
 
 def rule_settings(rule: Rule) -> dict[str, object]:
