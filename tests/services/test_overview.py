@@ -64,6 +64,13 @@ def test_an_admin_is_led_through_a_whole_review(cast):
     assert [each["state"] for each in steps] == ["done"] * 9 + ["open"]
 
 
+def test_a_search_that_imported_nothing_keeps_its_step_open(cast):
+    add_studies(cast.admin, 1)
+    upload(cast.admin, "Not a search at all", name="notes.txt")
+    run_jobs()
+    assert next_for(cast, cast.admin) == Task(Action.MEND_SEARCHES, count=1)
+
+
 def test_the_api_gives_a_reviewer_their_own_tasks_only(cast):
     add_studies(cast.admin, 3)
     stage = screening_stage(cast.admin)

@@ -18,7 +18,7 @@ router = Router(by_alias=True, tags=["overview"])
 class TaskOut(Out):
     action: Action
     stage_id: int | None
-    count: int | None = Field(description="Of the studies, pairs or people that it concerns.")
+    count: int | None = Field(description="Of the things that it concerns, if they are counted.")
     is_waiting: bool = Field(description="It is in the hands of other people, or of a job.")
 
 

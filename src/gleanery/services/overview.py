@@ -8,7 +8,7 @@ from gleanery.core.overview.facts import AnnotationFacts, Facts, ScreeningFacts,
 from gleanery.core.overview.guidance import Guidance, guidance_for
 from gleanery.core.prisma.chain import likely_full_text
 from gleanery.core.screening.rule import Status
-from gleanery.models.jobs import UNFINISHED, Job, JobKind
+from gleanery.models.jobs import UNFINISHED, JobState
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.models.studies import Study
@@ -22,6 +22,7 @@ from gleanery.services.reconciliation.finals import State
 from gleanery.services.reconciliation.queue import queue_counts
 from gleanery.services.stages.lookup import stages_of
 from gleanery.services.statistics.progress import Progress, progress_in
+from gleanery.services.studies.searches import searches_of
 
 _PDFS_LOOKED_FOR = 500
 """Among so many of a stage's unscreened studies, so that the cost does not grow with its pool."""
@@ -57,12 +58,15 @@ def overview_for(actor: Member) -> Overview:
     ]
     duplicates = summary_of(actor)
     members = actor.project.members.filter(removed_at=None).count()
-    imports = Job.objects.filter(project_id=actor.project_id, kind=JobKind.IMPORT_SEARCH)
+    unpublished = list(
+        searches_of(actor).filter(published=False).values_list("job__state", flat=True)
+    )
     facts = Facts(
         is_admin=actor.is_admin,
         archived=actor.project.archived_at is not None,
         studies=duplicates.studies,
-        importing=imports.filter(state__in=UNFINISHED).exists(),
+        importing=any(state in UNFINISHED for state in unpublished),
+        failed_searches=unpublished.count(JobState.FAILED),
         matching=duplicates.matching,
         unmatched=duplicates.unmatched,
         doubtful=duplicates.doubtful,

@@ -48,6 +48,7 @@ class Facts:
     archived: bool = False
     studies: int = 0
     importing: bool = False
+    failed_searches: int = 0
     matching: bool = False
     unmatched: bool = False
     doubtful: int | None = 0

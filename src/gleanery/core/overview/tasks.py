@@ -12,6 +12,7 @@ _USUAL_TEAM = 2
 class Action(StrEnum):
     UPLOAD_SEARCH = "upload_search"
     AWAIT_IMPORT = "await_import"
+    MEND_SEARCHES = "mend_searches"
     AWAIT_MATCHING = "await_matching"
     MATCH_AGAIN = "match_again"
     CHECK_DUPLICATES = "check_duplicates"
@@ -51,6 +52,8 @@ class Task:
 
 
 def for_searches(facts: Facts) -> Iterator[Task]:
+    if facts.failed_searches:
+        yield Task(Action.MEND_SEARCHES, count=facts.failed_searches)
     if facts.importing:
         yield Task(Action.AWAIT_IMPORT)
     elif not facts.studies:

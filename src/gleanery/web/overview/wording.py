@@ -43,6 +43,13 @@ TASKS = {
         "Follow the import",
         "searches",
     ),
+    Action.MEND_SEARCHES: Wording(
+        "Look at {n} that imported nothing",
+        "A table may need its columns chosen. Remove a file that you do not want.",
+        "See why",
+        "searches",
+        "search,searches",
+    ),
     Action.AWAIT_MATCHING: Wording(
         "Duplicates are being sought",
         "Certain ones are merged, and you will be asked about the doubtful.",
@@ -60,7 +67,7 @@ TASKS = {
         "The certain duplicates are merged. These look alike, but may be different publications.",
         "Compare them",
         "duplicates",
-        "doubtful pair",
+        "possible duplicate",
     ),
     Action.INVITE: Wording(
         "Invite your team",
