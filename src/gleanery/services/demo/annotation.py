@@ -1,4 +1,4 @@
-"""The demo's extraction form, filled in for its first few studies and reconciled for one."""
+"""The demo's extraction form, filled in for its first few studies and reconciled for two."""
 
 from typing import Any
 from uuid import UUID, uuid4
@@ -18,11 +18,11 @@ from gleanery.core.forms.definitions import (
 from gleanery.core.outcomes.questions import MEASURES, OUTCOME, SERIES, TIME
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage, StageKind
-from gleanery.services.annotations.completing import complete_annotation
+from gleanery.services.annotations.completing import complete_annotation, reopen_annotation
 from gleanery.services.annotations.saving import save_changes
 from gleanery.services.demo.literature import Paper
 from gleanery.services.questions.assignment import assign_questions
-from gleanery.services.questions.editing import add_question
+from gleanery.services.questions.editing import add_question, edit_question
 from gleanery.services.questions.lookup import questions_of
 from gleanery.services.reconciliation.exclusions import propose_exclusion
 from gleanery.services.reconciliation.reconciling import (
@@ -42,7 +42,11 @@ _UNIT = MetadataField(
     required=True,
     display=Display.INLINE,
 )
-_SCORES = ({"1": "8.1", "7": "12.9", "14": "16.2"}, {"1": "7.8", "7": "9.4", "14": "10.3"})
+_SCORES = (
+    {"1": "8.1", "7": "12.9", "14": "16.2"},
+    {"1": "7.8", "7": "9.4", "14": "10.3"},
+    {"1": "7.9", "7": "9.1", "14": "9.8"},
+)
 
 
 def annotate_demo(owner: Member, reviewers: list[Member], papers: list[Paper], feed: Stage) -> None:
@@ -53,11 +57,20 @@ def annotate_demo(owner: Member, reviewers: list[Member], papers: list[Paper], f
     numbers = list(pool_of(stage).order_by("number").values_list("number", flat=True))
     for place, (reviewer, share) in enumerate(zip(reviewers, (5, 4), strict=True)):
         for at, number in enumerate(numbers[:share]):
-            changes = _answers(questions, papers[number - 1], doubts=place == 1 and at % 2 == 1)
+            doubts = place == 1 and at == 1
+            changes = _answers(questions, papers[number - 1], doubts=doubts, untreated=at == 2)
             save_changes(reviewer, stage.pk, number, changes)
             complete_annotation(reviewer, stage.pk, number)
-    basis = begin_reconciliation(owner, stage.pk, numbers[0]).basis
-    complete_reconciliation(owner, stage.pk, numbers[0], basis=basis)
+    for number in (numbers[0], numbers[2]):
+        basis = begin_reconciliation(owner, stage.pk, number).basis
+        complete_reconciliation(owner, stage.pk, number, basis=basis)
+    # A candidate's afterthought flags the second.
+    reopen_annotation(reviewers[0], stage.pk, numbers[2])
+    funder = AddBranch(uuid4(), questions["funder"], None, {"value": "Madeup Trust"})
+    save_changes(reviewers[0], stage.pk, numbers[2], [funder])
+    complete_annotation(reviewers[0], stage.pk, numbers[2])
+    species = SetAnswer(questions["species"], {"value": papers[numbers[5] - 1].species})
+    save_changes(owner, stage.pk, numbers[5], [species])
     note = "The full text has no control group."
     reason_id = feed.reasons.values_list("pk", flat=True).first()
     propose_exclusion(reviewers[0], stage.pk, numbers[4], reason_id=reason_id, note=note)
@@ -75,6 +88,10 @@ def _design(owner: Member, stage: Stage) -> dict[str, UUID]:
         return {"control": Control.RADIO, "options": options}
 
     ask("species", "Which species was studied?", **choice("rats", "mice", "zebrafish"))
+    edit_question(owner, ids["species"], description="If there are several, give the main one.")
+    sexes = choice("female", "male") | {"control": Control.CHECKLIST}
+    ask("sexes", "Which sexes?", multiple=True, answer_array=True, optional=True, **sexes)
+    ask("blinded", "Was the assessor blinded?", type=AnswerType.BOOLEAN, control=Control.CHECKBOX)
     ask(
         "randomised",
         "Were the animals randomised to groups?",
@@ -103,8 +120,11 @@ def _design(owner: Member, stage: Stage) -> dict[str, UUID]:
     return ids | {question.system: question.id for question in tree if question.system}
 
 
-def _answers(ids: dict[str, UUID], paper: Paper, *, doubts: bool) -> list[Change]:
-    """With `doubts`, the answers differ a little from a colleague's."""
+def _answers(ids: dict[str, UUID], paper: Paper, *, doubts: bool, untreated: bool) -> list[Change]:
+    """With `doubts`, the answers differ a little from a colleague's.
+
+    An `untreated` cohort beside the vehicle's leaves the control for an admin to confirm.
+    """
     changes: list[Change] = []
 
     def answer(name: str, value: object = None, unit: UUID | None = None, **more: object) -> None:
@@ -120,6 +140,8 @@ def _answers(ids: dict[str, UUID], paper: Paper, *, doubts: bool) -> list[Change
         return str(unit_id)
 
     answer("species", paper.species)
+    answer("sexes", ["female", "male"])
+    answer("blinded", True)
     answer("randomised", "yes")
     answer("randomisation_method", mode_id=_NOT_REPORTED.id)
     model = unit("disease_model_induction", "Wobble syndrome", control=False)
@@ -136,19 +158,22 @@ def _answers(ids: dict[str, UUID], paper: Paper, *, doubts: bool) -> list[Change
         time_unit="days",
         greater_is_worse=False,
     )
+    groups = {"Treated": [drug], "Control": [vehicle]}
+    if untreated:
+        groups["Untreated"] = []
     cohorts = [
         unit(
             "cohort",
             label,
             disease_models=[model],
-            treatments=[treatment],
+            treatments=treatments,
             outcomes=[outcome],
-            number_of_animals=str(paper.animals // 2),
+            number_of_animals=str(paper.animals // len(groups)),
         )
-        for label, treatment in (("Treated", drug), ("Control", vehicle))
+        for label, treatments in groups.items()
     ]
     experiment = UUID(unit("experiment", "Main experiment", cohorts=cohorts))
-    for cohort, averages in zip(cohorts, _SCORES, strict=True):
+    for cohort, averages in zip(cohorts, _SCORES, strict=False):
         series = uuid4()
         changes.append(AddBranch(series, ids[SERIES], experiment, {"value": cohort}))
         answer(OUTCOME, outcome, series)

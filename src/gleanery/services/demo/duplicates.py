@@ -6,15 +6,18 @@ from datetime import date
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from gleanery.core.citations.writing import ris_text
+from gleanery.models.duplicates import PairState
 from gleanery.models.projects import Member
 from gleanery.services.demo.literature import Paper
-from gleanery.services.duplicates.pairs import matching_jobs
+from gleanery.services.duplicates.merging import judge_pair
+from gleanery.services.duplicates.pairs import list_pairs, matching_jobs
 from gleanery.services.jobs.runner import run_job
+from gleanery.services.paging import Paging
 from gleanery.services.studies.searches import SearchDetails, upload_search
 
 
 def find_again(owner: Member, papers: list[Paper]) -> None:
-    """Twelve records are certain duplicates, and three are left for the queue."""
+    """Twelve records are certain duplicates, and three are doubtful. The erratum is told apart."""
     records = [paper.record for paper in papers[:15]]
     found = [
         *(replace(each, title=each.title.upper(), abstract="") for each in records[:6]),
@@ -29,3 +32,6 @@ def find_again(owner: Member, papers: list[Paper]) -> None:
     run_job(upload_search(owner, SimpleUploadedFile("demo.ris", content), details).job_id)
     for job in matching_jobs(owner.project_id).order_by("pk"):
         run_job(job.pk)
+    for pair in list_pairs(owner, PairState.OPEN, Paging()).items:
+        if pair.second.imported.title.startswith("Erratum"):
+            judge_pair(owner, pair.pk, PairState.DISTINCT)

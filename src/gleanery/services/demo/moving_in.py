@@ -1,4 +1,4 @@
-"""An import of decisions and a table of corrections, each waiting at its preview."""
+"""A corrected record, and two files that wait at their previews: decisions and corrections."""
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -6,6 +6,7 @@ from gleanery.models.projects import Member
 from gleanery.services.decision_import.drafts import start_from_file
 from gleanery.services.jobs.runner import run_job
 from gleanery.services.stages.lookup import screening_stages
+from gleanery.services.study_updates.correcting import correct_study
 from gleanery.services.study_updates.updating import start_update
 
 _DECISIONS = """study,reviewer,decision,reason
@@ -22,6 +23,7 @@ _UPDATES = """study,language,pages
 
 
 def preview_demo_files(owner: Member) -> None:
+    correct_study(owner, 20, {"issue": "2"}, replaces={"issue": ""})
     stage = screening_stages(owner.project_id)[0]
     decisions = SimpleUploadedFile("decisions-from-elsewhere.csv", _DECISIONS.encode())
     run_job(start_from_file(owner, stage.pk, decisions).job_id)

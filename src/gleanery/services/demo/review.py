@@ -2,11 +2,7 @@
 
 import random
 import secrets
-from datetime import date
 
-from django.core.files.uploadedfile import SimpleUploadedFile
-
-from gleanery.core.citations.writing import ris_text
 from gleanery.core.roles import Role
 from gleanery.models.accounts import User
 from gleanery.models.projects import Member
@@ -14,19 +10,18 @@ from gleanery.services.demo import literature
 from gleanery.services.demo.annotation import annotate_demo
 from gleanery.services.demo.duplicates import find_again
 from gleanery.services.demo.full_texts import attach_demo_pdfs
+from gleanery.services.demo.importing import search_databases, search_register
 from gleanery.services.demo.moving_in import preview_demo_files
 from gleanery.services.demo.pilots import pilot_demo
 from gleanery.services.demo.prisma import exclude_reports, screen_cited, search_citations
+from gleanery.services.demo.question_import import assess_bias
 from gleanery.services.demo.ranking import prioritise_demo
 from gleanery.services.demo.screening import screen_demo
-from gleanery.services.jobs.runner import run_job
 from gleanery.services.projects.lifecycle import create_project, memberships_of
 from gleanery.services.projects.members import add_member
-from gleanery.services.studies.searches import SearchDetails, upload_search
 
 OWNER_EMAIL = "admin@example.org"
 
-_UNREADABLE = b"TY  - JOUR\nT?  - A made-up record whose title tag is damaged\nER  - \n"
 _NAME = "Demo: fictamine for wobble syndrome"
 _DESCRIPTION = (
     "Does fictamine improve behaviour in animal models of wobble syndrome?\n\n"
@@ -57,16 +52,15 @@ def _build(owner: Member) -> None:
         for letter in "AB"
     ]
     papers = literature.papers(120, chance)
-    for source, found in (("Imaginary Index", papers[:80]), ("Madeup Base", papers[80:])):
-        content = "".join(ris_text(paper.record) for paper in found).encode() + _UNREADABLE
-        details = SearchDetails(f"{source} search", source=source, searched_on=date(2026, 1, 15))
-        run_job(upload_search(owner, SimpleUploadedFile("demo.ris", content), details).job_id)
+    search_databases(owner, papers)
     # Every search comes first, since the stopping test samples only what is drawn after the last.
     find_again(owner, papers)
     cited = search_citations(owner, papers)
+    search_register(owner)
     full_texts = screen_demo(owner, reviewers, papers, chance)
     attach_demo_pdfs(owner, full_texts)
     annotate_demo(owner, reviewers, papers, full_texts)
+    assess_bias(owner, reviewers[0], full_texts)
     pilot_demo(owner, reviewers)
     exclude_reports(reviewers, full_texts)
     screen_cited(reviewers, cited, full_texts)

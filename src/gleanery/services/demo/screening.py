@@ -13,7 +13,7 @@ from gleanery.services.demo.literature import NO_DATA, NOT_ANIMALS, OTHER_DISEAS
 from gleanery.services.paging import Paging
 from gleanery.services.screening.decisions import decide
 from gleanery.services.screening.judgements import Choice
-from gleanery.services.screening.rulings import conflicts
+from gleanery.services.screening.rulings import conflicts, rule
 from gleanery.services.stages.editing import create_stage
 from gleanery.services.stages.pools import entry_for, pool_of
 from gleanery.services.stages.queue import hold
@@ -22,6 +22,8 @@ from gleanery.services.statistics.checkpoints import record_daily_checkpoint
 
 # How much of their share the reviewers have done by the end of each day, with a weekend off.
 _EFFORT = (0.05, 0.15, 0.3, 0.4, 0.4, 0.4, 0.55, 0.7, 0.8, 1)
+# The owner settles so many conflicts with a decision, and one more with a ruling.
+_AS_THIRD_REVIEWER = 4
 _CRITERIA = {
     "inclusion_criteria": (
         "Live animals of any species\nA model of wobble syndrome\n"
@@ -64,10 +66,11 @@ def screen_demo(
                 for number in (each for each in due if each not in done):
                     choice = _choice(papers[number - 1], reasons, slips=chance.random() < 0.1)
                     _decide_as_served(reviewer, stage, number, choice)
-    for conflict in conflicts(owner, titles.pk, Paging(page_size=4)).items:
+    for at, conflict in enumerate(conflicts(owner, titles.pk, Paging(page_size=5)).items):
         paper = papers[conflict.study.number - 1]
         reasons = dict(titles.reasons.values_list("label", "pk"))
-        decide(owner, titles.pk, conflict.study.number, _choice(paper, reasons, slips=False))
+        settle = decide if at < _AS_THIRD_REVIEWER else rule
+        settle(owner, titles.pk, conflict.study.number, _choice(paper, reasons, slips=False))
     return full_texts
 
 
