@@ -14,6 +14,7 @@ U = TypeVar("U")
 M = TypeVar("M", bound=Model)
 
 _LAST_PAGE = 10**9
+_PAST_ANY_NUMBER = 999_999_999
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,17 +108,15 @@ class Stretch(Generic[T]):
     def of(
         rows: Sequence[tuple[int, U]], paging: Paging, place: Place, total: int | None
     ) -> "Stretch[U]":
-        """`rows` are numbers and items, from `place` to past the page's end if there are more."""
-        shown = sorted(rows[paging.window], key=lambda row: row[0])
+        """`rows` are numbers and items, from the page's start to past its end if there are more."""
+        shown = sorted(rows[: paging.page_size], key=lambda row: row[0])
         numbers = [number for number, _ in shown]
         has_earlier = paging.page > 1 or bool(place.after)
-        has_later = len(rows) > paging.window.stop
+        has_later = len(rows) > paging.page_size
         if place.before is not None:
             has_earlier, has_later = has_later, True
-        if numbers:
-            before, after = numbers[0], numbers[-1]
-        else:
-            before, after = max((row[0] for row in rows), default=place.after or 0) + 1, 0
+        # A page beyond either end leads to that end.
+        before, after = (numbers[0], numbers[-1]) if numbers else (_PAST_ANY_NUMBER, 0)
         return Stretch(
             [item for _, item in shown],
             total,

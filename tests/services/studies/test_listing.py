@@ -102,6 +102,9 @@ def test_pages_in_either_direction_add_up_to_the_selection(cast, choices, counte
         for pages in (onwards, back):
             assert [number for each in pages for number in each.numbers] == expected, parts
             assert {each.total for each in pages} <= {None, len(expected)}, parts
+        third = page(3)
+        assert third.numbers == expected[22:], parts
+        assert third.total in (None, len(expected)), parts
         second = page(2, count=True)
         assert (second.numbers, second.total) == (expected[11:22], len(expected)), parts
 

@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from gleanery.core import limits
 from gleanery.models.projects import Member
 from gleanery.models.studies import Search, Study
-from gleanery.services.paging import Paging, Place, Stretch
+from gleanery.services.paging import START, Paging, Place, Stretch
 from gleanery.services.studies.lookup import published_searches
 from gleanery.services.studies.narrowing import kept_total, narrowed, strays_of
 from gleanery.services.studies.selection import Selection, Sieve, sieve_of
@@ -53,20 +53,24 @@ def selected_ids(actor: Member, selection: Selection, paging: Paging, place: Pla
                 total = sieve.search.study_count + len(strays)
     if total is None and place.count:
         total = _found(actor, sieve, Q()).count()
-    wanted = paging.window.stop + 1
-    rows = _walk(actor, sieve, ground, place, wanted)
-    if total is None and len(rows) < wanted and place.after is None and place.before is None:
-        total = len(rows)
+    rows = _walk(actor, sieve, ground, paging, place)
+    is_last = len(rows) <= paging.page_size and (rows or paging.page == 1)
+    if total is None and is_last and place == START:
+        total = paging.window.start + len(rows)
     return Stretch.of(rows, paging, place, total)
 
 
 def _walk(
-    actor: Member, sieve: Sieve, ground: _Ground, place: Place, wanted: int
+    actor: Member, sieve: Sieve, ground: _Ground, paging: Paging, place: Place
 ) -> list[tuple[int, int]]:
     rows: list[tuple[int, int]] = []
+    skip, wanted = paging.window.start, paging.page_size + 1
     for part in _parts(ground, place):
         found = _found(actor, sieve, part)
-        rows += (found if place.before is None else found.reverse())[: wanted - len(rows)]
+        found = found if place.before is None else found.reverse()
+        taken = list(found[skip : skip + wanted - len(rows)])
+        skip = skip - found[:skip].count() if skip and not taken else 0
+        rows += taken
         if len(rows) == wanted:
             break
     return rows
@@ -83,7 +87,8 @@ def _found(actor: Member, sieve: Sieve, part: Q) -> QuerySet[Study, tuple[int, i
 def _all_of(found: QuerySet[Study, tuple[int, int]], paging: Paging, place: Place) -> Stretch[int]:
     rows = list(found)
     ahead = [row for row in rows if place.is_ahead(row[0])]
-    return Stretch.of(ahead if place.before is None else ahead[::-1], paging, place, len(rows))
+    ahead = ahead if place.before is None else ahead[::-1]
+    return Stretch.of(ahead[paging.window.start :], paging, place, len(rows))
 
 
 def _ground_of(searches: list[Search]) -> _Ground:
