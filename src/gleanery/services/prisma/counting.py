@@ -15,7 +15,7 @@ from gleanery.models.stages import ExclusionReason
 from gleanery.models.studies import Search
 from gleanery.services.investigations.lookup import investigations_in
 from gleanery.services.prisma.choosing import Chain, chain_of
-from gleanery.services.prisma.fates import Way, among, fates_sql, in_project, rows_of
+from gleanery.services.prisma.fates import among, fates_sql, in_project, rows_of
 from gleanery.services.prisma.totals import fates_counted
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.fences import require_unfenced
@@ -94,7 +94,7 @@ def _further_reports(project_id: UUID, chain: Chain, facts: Facts, database: str
     reports = investigations_in(project_id, database)
     if not reports:
         return []
-    fates = fates_sql(chain, facts, Way(f"{in_project(facts)} AND t.number {among(reports)}"))
+    fates = fates_sql(chain, facts, f"{in_project(facts)} AND t.number {among(reports)}")
     rows = rows_of(f"SELECT number, fate FROM ({fates}) f", database)
     included = sorted(number for number, code in rows if Fate.of(code).end is End.INCLUDED)
     first = {reports[number][0]: number for number in reversed(included)}

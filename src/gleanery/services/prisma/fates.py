@@ -4,7 +4,7 @@ It reads stored statuses, and is put together from integers and our own constant
 """
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import connections
 
@@ -14,18 +14,10 @@ from gleanery.services.prisma.choosing import Chain
 from gleanery.services.prisma.reasons import reported_reason
 
 
-class Way(NamedTuple):
-    """How an index leads to some studies, `t`, in the order of their numbers."""
-
-    condition: str
-    order: str = "t.id"
-    joined_to: str = ""
-
-
-def by_records(facts: Facts, arm: Arm) -> Way:
-    """To the studies that have a record in this arm."""
-    return Way(f"""t.id IN (SELECT coalesce(merged_into_id, id) FROM gleanery_study
-        WHERE search_id {among(facts.search_ids(arm))})""")
+def heads_sql(facts: Facts, arm: Arm) -> str:
+    """For the ids of the studies that have a record in this arm."""
+    return f"""SELECT coalesce(merged_into_id, id) FROM gleanery_study
+        WHERE search_id {among(facts.search_ids(arm))}"""
 
 
 def in_project(facts: Facts) -> str:
@@ -33,8 +25,8 @@ def in_project(facts: Facts) -> str:
     return f"t.project_id = (SELECT project_id FROM gleanery_search WHERE id {searches})"
 
 
-def fates_sql(chain: Chain, facts: Facts, way: Way) -> str:
-    """For the studies' `place` in order, `number` and `fate`. `Fate.of` reads the last."""
+def fates_sql(chain: Chain, facts: Facts, which: str) -> str:
+    """For the `number` and `fate` of each study `t` that meets a condition. See `Fate.of`."""
     ends = "".join(
         _ends_in(stage, place, by_reason=bool(facts.steps[place].reasons))
         for place, stage in enumerate(chain.stages)
@@ -47,14 +39,14 @@ def fates_sql(chain: Chain, facts: Facts, way: Way) -> str:
     )
     databases = among(facts.search_ids(Arm.DATABASES))
     published = among(pk for arm in Arm for pk in facts.search_ids(arm))
-    # A `+` keeps the database from choosing that column's index over the way's.
+    # A `+` keeps the database from choosing that column's index over the condition's.
     return f"""
-        SELECT {way.order} AS place, t.number,
+        SELECT t.number,
             CASE WHEN t.search_id {databases} OR {_has_merged(databases)}
                 THEN '{Arm.DATABASES}:' ELSE '{Arm.OTHER}:' END
             || {end if ends else f"'0:{End.UNSCREENED}:0'"} AS fate
-        FROM {way.joined_to} gleanery_study t {joins}
-        WHERE {way.condition} AND t.merged_into_id IS NULL AND +t.search_id {published}
+        FROM gleanery_study t {joins}
+        WHERE {which} AND t.merged_into_id IS NULL AND +t.search_id {published}
     """
 
 

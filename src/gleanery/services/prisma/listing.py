@@ -11,7 +11,7 @@ from uuid import UUID
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.prisma.boxes import Duplicates, Entry, Figure, Records, Studies
-from gleanery.core.prisma.facts import Arm, End, Fate
+from gleanery.core.prisma.facts import Arm, End, Facts, Fate
 from gleanery.core.screening.rule import Status
 from gleanery.models.projects import Member
 from gleanery.models.studies import Citation, Study
@@ -19,16 +19,18 @@ from gleanery.services.investigations.lookup import investigations_in
 from gleanery.services.paging import Page, Paging
 from gleanery.services.prisma.counting import Diagram, diagram_in
 from gleanery.services.prisma.fates import (
-    Way,
     among,
-    by_records,
     duplicates_sql,
     fates_sql,
+    heads_sql,
     in_project,
     rows_of,
 )
 from gleanery.services.snapshots import snapshot
 from gleanery.services.studies.lookup import published_searches
+
+_TRIES = (2, 16, 128, 1024, 8192, 2**31)
+"""Candidates for each study that is wanted. The last is all of them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +64,14 @@ def studies_behind(actor: Member, key: str, paging: Paging) -> tuple[Entry, Page
             raise Refusal(Code.FORBIDDEN, detail)
         # With the last one found, no more need be looked for.
         window = range(entry.figure.count)[paging.window]
-        if isinstance(of, Records):
+        if not window:
+            numbers = []
+        elif isinstance(of, Records):
             numbers = list(_records(actor.project_id, of, window, database))
+        elif isinstance(of, Duplicates):
+            numbers = _duplicates(diagram.facts, of, window, database)
         else:
-            numbers = _numbers(diagram, of, window, database) if window else []
+            numbers = sorted(_studies(diagram, of, window.stop, database))[paging.window]
         found = Study.objects.using(database).filter(project=actor.project_id, number__in=numbers)
         shown = "citation" if isinstance(of, Studies) else "imported"
         found = found.select_related(shown, "search", "merged_into").defer("search__report")
@@ -86,49 +92,51 @@ def studies_behind(actor: Member, key: str, paging: Paging) -> tuple[Entry, Page
 def _records(project_id: UUID, of: Records, window: range, database: str) -> Iterator[int]:
     searches = published_searches(project_id).using(database).filter(pk__in=of.search_ids)
     passed = 0
-    for first, count in searches.order_by("first_number").values_list(
-        "first_number", "record_count"
-    ):
+    for first, size in sorted(searches.values_list("first_number", "record_count")):
         within = slice(max(window.start - passed, 0), max(window.stop - passed, 0))
-        yield from range(first, first + count)[within]
-        passed += count
+        yield from range(first, first + size)[within]
+        passed += size
 
 
-def _numbers(diagram: Diagram, of: Duplicates | Studies, window: range, database: str) -> list[int]:
-    if isinstance(of, Duplicates):
-        query = duplicates_sql(diagram.facts, of.arm)
-    else:
-        parts = enumerate(_parts(diagram, of, window.stop))
-        query = " UNION ALL ".join(f"SELECT number FROM ({part}) p{n}" for n, part in parts)
-    query += f" ORDER BY 1 LIMIT {len(window):d} OFFSET {window.start:d}"
+def _duplicates(facts: Facts, of: Duplicates, window: range, database: str) -> list[int]:
+    query = f"{duplicates_sql(facts, of.arm)} ORDER BY 1 LIMIT {len(window)} OFFSET {window.start}"
     return [number for (number,) in rows_of(query, database)]
 
 
-def _parts(diagram: Diagram, of: Studies, most: int) -> Iterator[str]:
-    """For each group of fates that one index holds together, SQL for its first studies."""
+def _studies(diagram: Diagram, of: Studies, most: int, database: str) -> Iterator[int]:
+    """Among them are the `most` with the lowest numbers."""
     chain, facts = diagram.chain, diagram.facts
-    smaller = min(Arm, key=facts.records)
-    groups: defaultdict[Way, list[Fate]] = defaultdict(list)
+    groups = defaultdict(list)
     for fate in of.fates:
-        way = by_records(facts, smaller) if fate.arm is smaller else _way_to(diagram, fate)
-        groups[way].append(fate)
-    for way, fates in groups.items():
+        groups[_candidates(diagram, fate)].append(fate)
+    for candidates, fates in groups.items():
+        wanted = min(most, sum(facts.fates[fate] for fate in fates))
         codes = "', '".join(fate.code for fate in fates)
-        limit = min(most, sum(facts.fates[fate] for fate in fates))
-        yield f"""SELECT number FROM ({fates_sql(chain, facts, way)}) f
-            WHERE fate IN ('{codes}') AND number NOT {among(of.without)}
-            ORDER BY place LIMIT {limit:d}"""
+        # A limit on the candidates, not on the result, makes every database follow their index.
+        for times in _TRIES:
+            read = fates_sql(chain, facts, f"t.id IN ({candidates} LIMIT {wanted * times:d})")
+            query = f"""SELECT number FROM ({read}) f
+                WHERE fate IN ('{codes}') AND number NOT {among(of.without)}"""
+            found = rows_of(query, database)
+            if len(found) >= wanted:
+                break
+        yield from (number for (number,) in found)
 
 
-def _way_to(diagram: Diagram, fate: Fate) -> Way:
-    stages = diagram.chain.stages
-    if not fate.place and fate.end in (End.UNSCREENED, End.NOT_SCREENED):
-        # Most of these have no entry.
-        return Way(in_project(diagram.facts), "t.number")
-    stage = stages[min(fate.place, len(stages) - 1)]
+def _candidates(diagram: Diagram, fate: Fate) -> str:
+    """SQL for ids in order: of every study with this fate, and of few others."""
+    stages, facts = diagram.chain.stages, diagram.facts
+    if fate.arm is min(Arm, key=facts.records):
+        return f"{heads_sql(facts, fate.arm)} ORDER BY 1"
+    stage_id = stages[min(fate.place, len(stages) - 1)].pk if stages else 0
+    entries = f"FROM gleanery_poolentry p WHERE p.stage_id = {stage_id:d}"
     if fate.end is End.NOT_RETRIEVED:
-        return Way(f"""t.id IN (SELECT p.study_id FROM gleanery_setaside a
-            JOIN gleanery_poolentry p ON p.id = a.entry_id WHERE a.stage_id = {stage.pk:d})""")
+        return f"""SELECT (SELECT study_id FROM gleanery_poolentry WHERE id = entry_id)
+            FROM gleanery_setaside WHERE stage_id = {stage_id:d} ORDER BY 1"""
     status = Status.UNSCREENED if fate.end is End.NOT_SCREENED else Status(fate.end)
-    which = f"p.stage_id = {stage.pk:d} AND p.status = '{status}' AND p.in_pool = TRUE"
-    return Way(f"{which} AND t.id = p.study_id", "p.study_id", "gleanery_poolentry p CROSS JOIN")
+    if status is Status.UNSCREENED and not fate.place:
+        # Most of these have no entry.
+        return f"""SELECT t.id FROM gleanery_study t WHERE {in_project(facts)}
+            AND NOT EXISTS (SELECT 1 {entries} AND p.study_id = t.id AND p.status <> '{status}')
+            ORDER BY t.number"""
+    return f"SELECT study_id {entries} AND status = '{status}' AND in_pool = TRUE ORDER BY 1"

@@ -51,7 +51,9 @@ def _conduct(actor: Member, stage: Stage, database: str) -> Conduct:
     members = Member.objects.using(database).filter(project_id=stage.project_id)
     settled = stage.entries.filter(pk=OuterRef("entry"), in_pool=True, status__in=SETTLED)
     decisions = stage.decisions.using(database).filter(Exists(settled))
-    deciders = members.filter(Exists(decisions.filter(member=OuterRef("pk"))))
+    # Asked for each member's first, no database reads all the stage's decisions to find them.
+    first = decisions.filter(member=OuterRef("pk")).order_by("decided_at").values("member")[:1]
+    deciders = set(members.values_list(Subquery(first), flat=True)) - {None}
     privileged = Q(role__in=_ADMINS) | Q(past_role__in=_ADMINS) | Q(reconciles=stage)
     rulings = Ruling.objects.using(database).filter(Exists(settled), member__in=members)
     imported_rulings = rulings.filter(imported=True).count()
@@ -64,12 +66,12 @@ def _conduct(actor: Member, stage: Stage, database: str) -> Conduct:
     return Conduct(
         stage.rule,
         by_decisions=by_decisions,
-        reviewers=deciders.count(),
+        reviewers=len(deciders),
         rulings=ruled - imported_rulings,
         imported_decisions=decisions.filter(imported=True).count(),
         imported_rulings=imported_rulings,
         rule_changed=any(name in each["after"] for each in changes for name in _RULE),
-        could_see_others=deciders.filter(privileged).exists(),
+        could_see_others=members.filter(privileged, pk__in=deciders).exists(),
         pilots=_pilots(stage, database),
         compared=agreement.studies,
         percent=None if agreement.left_out else agreement.percent,

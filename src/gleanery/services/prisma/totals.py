@@ -7,7 +7,7 @@ from uuid import UUID
 from gleanery.core.prisma.facts import Arm, End, Facts, Fate
 from gleanery.services.prisma.choosing import Chain
 from gleanery.services.prisma.exclusions import exclusions_in
-from gleanery.services.prisma.fates import by_records, fates_sql, rows_of
+from gleanery.services.prisma.fates import fates_sql, heads_sql, rows_of
 from gleanery.services.statistics.reading import stage_figures
 from gleanery.services.studies.lookup import study_count
 
@@ -22,7 +22,7 @@ def fates_counted(project_id: UUID, chain: Chain, facts: Facts, database: str) -
         }
     )
     if facts.records(smaller):
-        read = fates_sql(chain, facts, by_records(facts, smaller))
+        read = fates_sql(chain, facts, f"t.id IN ({heads_sql(facts, smaller)})")
         for code, count in rows_of(f"SELECT fate, count(*) FROM ({read}) f GROUP BY 1", database):
             fate = Fate.of(code)
             fates[fate._replace(arm=larger)] -= count
