@@ -19,7 +19,7 @@ def arguments() -> argparse.Namespace:
     add("--request-cap", type=float, default=3, metavar="SECONDS")
     add("--command-cap", type=float, default=30, metavar="SECONDS")
     add("--no-commands", action="store_true")
-    add("--only", default="", metavar="PATTERN", help="Only the requests whose name has it.")
+    add("--only", default="", metavar="TEXT", help="Only the requests whose name has it.")
     add("--keep", type=Path, metavar="DIR", help="Build the instance here, or go on with it.")
     add("--output", type=Path, default=Path("routes.csv"), metavar="FILE", help="Every figure.")
     options = parser.parse_args()

@@ -45,7 +45,8 @@ def requests_summary(timings: list[Timing], size: int) -> str:
         [
             f"{len(others)} routes besides downloads: median {statistics.median(times) * 1000:.0f} "
             f"ms, {sum(each > 0.1 for each in times)} over 100 ms, "
-            f"{sum(each > 1 for each in times)} over 1 s, {len(grown)} grown since the first size.",
+            f"{sum(each >= 1 for each in times)} over 1 s, "
+            f"{len(grown)} grown since the first size.",
             _table("Slowest, and grown", routes, list(dict.fromkeys(others[:_SLOWEST] + grown))),
             _table("Download", routes, downloads),
         ]

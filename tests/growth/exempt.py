@@ -1,32 +1,32 @@
-"""The requests whose work is in proportion to the project, as patterns on `Request.name`."""
+"""The requests whose work grows with a project, as patterns on `Request.name`, each with why."""
 
 import re
 
 DOWNLOADS = re.compile(r"/(exports/<|audit-trail\.|missing(-pdfs)?\.|pack/parcel\.zip|parcel$)")
-"""They stream a row for each study, decision or event."""
 
-WHOLE_PROJECT = {
-    DOWNLOADS: "A download.",
-    r"POST .*statistics/(.*/)?(audit|<name>|backfill|rebuild)/?$": "It is asked for as a recount.",
+WITH_STUDIES = {
+    DOWNLOADS: "It streams a row for each study, decision or event.",
+    r"POST .*statistics/(.*/)?(audit|<name>|backfill|rebuild)/?$": "A recount is what it asks for.",
+    r"<stage_id>/(preview|withdraw/<|withdrawals)": "It works out each study's new status.",
+    r"/settings/delete/|/deletion-preview": "It counts all that would go.",
+    r"/(stopping|close|closures)/?$": "The stopping test takes the whole order of decisions.",
+    r"/investigations$": "It joins all the links between companion papers.",
+    r"/allocate/$": "It names each selected study, up to the limit.",
+    r"/allocation(/|/workers|/members)?$": "It counts the studies that are begun and not settled.",
+    r"/prisma(?!/options)": "It counts the doubtful pairs, and follows each companion paper.",
+    r"<stage_id>/agreement": "For those who see the team, it compares each pair's decisions.",
 }
-"""Each with why it must read everything."""
 
-STILL_GROWING = (
-    r"/allocat(ion(/|/workers|/members)?|e/)$",
-    r"/prisma",
-    r"/(stopping|close|closures)/?$",
-    r"POST .*/pilots/?$",
-    r"GET /$|/annotate/$|/annotation-queue(/members)?$|<stage_id>/annotations$",
-    r"/agreement|/question-agreement",
-    r"/reconcile/(approve/|<number>/next/)?$|/reconciliations",
-    r"/exports/(pairs/)?$|/comparison-pairs$",
-    r"/unclear-reasons/?$",
-    r"<stage_id>/(preview|withdraw/<|withdrawals)",
-    r"/investigations$",
-    r"/decisions/?(\?|$)|/conflicts\?ruled|/release/|DELETE .*/next",
-    r"/settings/delete/|/deletion-preview",
-)
+WITH_ANNOTATIONS = {
+    r"GET /$|/overview$|/annotate/$|/annotation-queue(/members)?$": "It counts the annotations.",
+    r"<stage_id>/annotations$": "It counts and sorts them.",
+    r"/reconcile/(approve/|<number>/next/)?$|/reconciliations|GET /exports/$": (
+        "Whether a study awaits reconciliation is worked out from its annotations."
+    ),
+    r"/question-agreement|/exports/pairs/$|/comparison-pairs$": "It reads their answers.",
+}
+"""These may not grow with the studies or their screening."""
 
 
-def is_exempt(name):
-    return any(re.search(pattern, name) for pattern in (*WHOLE_PROJECT, *STILL_GROWING))
+def is_among(exempt, request):
+    return any(re.search(pattern, request.name) for pattern in exempt)

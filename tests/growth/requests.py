@@ -17,7 +17,7 @@ from tests.site.walk import TOPICS, Route, Who, routes_of, send
 _LAST = ("duplicates", "question_import", "questions")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Request:
     route: Route
     who: str

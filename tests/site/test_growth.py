@@ -7,13 +7,11 @@ from typing import NamedTuple
 from django.db import connections
 
 from gleanery.core import limits
-from tests.growth.exempt import is_exempt
+from gleanery.services import overview
+from tests.growth.exempt import WITH_ANNOTATIONS, WITH_STUDIES, is_among
 from tests.growth.requests import requests_for, routes_in, statements
 from tests.growth.seeding import grow
 from tests.site.walk import World
-
-# The first fills a page of every list.
-SIZES = (6_000, 12_000)
 
 
 class Cost(NamedTuple):
@@ -46,16 +44,27 @@ def cost_of(request):
         return Cost(request.make(), len(queries), len(steps))
 
 
-def test_no_request_costs_more_in_a_project_twice_the_size(database, monkeypatch):
+def grown(before, requests):
+    after = {each: cost_of(each) for each in requests}
+    return [
+        f"{each.name} by the {each.who}: {before[each]}, then {after[each]}"
+        for each in requests
+        if after[each].exceeds(before[each])
+    ]
+
+
+def test_no_request_costs_more_in_a_larger_project(database, monkeypatch):
+    # The first size fills a page of every list, and reaches these bounds.
     monkeypatch.setattr(limits, "STUDIES_COUNTED", 10)
+    monkeypatch.setattr(overview, "_PDFS_LOOKED_FOR", 10)
     world = World()
-    requests = [r for r in requests_for(world, routes_in(world)) if not is_exempt(r.name)]
-    costs = []
-    for size in SIZES:
-        grow(world, size)
-        costs.append([cost_of(each) for each in requests])
-    found = [(r.name, r.who, *pair) for r, *pair in zip(requests, *costs, strict=True)]
-    grown = [str(each) for each in found if each[3].exceeds(each[2])]
-    assert not grown, "\n".join(grown)
-    missed = [r.name for r, cost in zip(requests, costs[1], strict=True) if cost.status == 404]
-    assert set(missed) <= {each.name for each in requests if each.route.or_else == 404}
+    requests = [r for r in requests_for(world, routes_in(world)) if not is_among(WITH_STUDIES, r)]
+    grow(world, 6_000)
+    before = {each: cost_of(each) for each in requests}
+    assert [r.name for r in requests if before[r].status == 404 and r.route.or_else != 404] == []
+
+    grow(world, 10_000, annotating=False)
+    found = grown(before, [each for each in requests if is_among(WITH_ANNOTATIONS, each)])
+    grow(world, 16_000)
+    found += grown(before, [each for each in requests if not is_among(WITH_ANNOTATIONS, each)])
+    assert not found, "\n".join(found)

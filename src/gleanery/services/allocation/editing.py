@@ -13,7 +13,6 @@ from gleanery.core.screening.rule import Status
 from gleanery.core.statistics.counting import TOTALS, Counting
 from gleanery.models.allocation import Allocation
 from gleanery.models.projects import Member
-from gleanery.models.queues import Reservation
 from gleanery.models.stages import Stage, takers_in
 from gleanery.services.access import changing, require
 from gleanery.services.allocation.enforcing import terms_of
@@ -24,6 +23,7 @@ from gleanery.services.stages.earmarking import earmark, pool_studies
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.stages.lookup import stage_of
 from gleanery.services.stages.owed import lists
+from gleanery.services.stages.queue import let_all_go
 from gleanery.services.statistics.tallies import add_to_tallies
 from gleanery.services.studies.selection import Selection, selected
 
@@ -68,7 +68,8 @@ def choose_workers(
                 _drop(actor, listed[member_id])
             for member_id in set(member_ids) - listed.keys():
                 _store_terms(stage, member_id, Terms())
-            Reservation.objects.filter(entry__stage=stage).exclude(member__in=member_ids).delete()
+            for member in actor.project.members.exclude(pk__in=member_ids):
+                let_all_go(member, stage)
         record(actor, "stage.workers_chosen", {"before": before, "after": after}, stage_id=stage.pk)
 
 

@@ -18,6 +18,7 @@ from gleanery.services.annotations.sheets import answer_nodes
 from gleanery.services.exports.people import Naming
 from gleanery.services.exports.scope import Cited, Scope
 from gleanery.services.reconciliation.finals import Resolved, resolutions
+from gleanery.services.studies.selection import Selection
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +34,9 @@ class Annotated:
 
 def begun_in(scope: Scope, stage: Stage) -> QuerySet[Resolved]:
     entries = resolutions(stage, using=scope.database)
-    return entries.filter(study__in=scope.studies.order_by().values("pk")).order_by("study__number")
+    if scope.options.selection != Selection():
+        entries = entries.filter(study__in=scope.studies.order_by().values("pk"))
+    return entries.order_by("study__number")
 
 
 def annotated(scope: Scope) -> Iterator[Annotated]:

@@ -51,10 +51,10 @@ def overview(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 def _prompt(task: Task, project_id: UUID, stages: list[Stage]) -> Prompt:
     words = wording.TASKS[task.action]
-    nouns = words.noun.split(",")
+    one, _, many = words.noun.partition(",")
     values = {
         "stage": next((each.name for each in stages if each.pk == task.stage_id), ""),
-        "n": f"the {nouns[0]}s" if task.count is None else counted(task.count, *nouns),
+        "n": f"the {many or one + 's'}" if task.count is None else counted(task.count, one, many),
     }
     heading, detail = words.heading.format_map(values), words.detail.format_map(values)
     return Prompt(task, heading, detail, words.button, _url(task, words.route, project_id))
