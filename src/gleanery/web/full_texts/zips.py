@@ -35,7 +35,8 @@ _OUTCOMES = {
 @require_safe
 def full_texts(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
-    stages = stages_of(actor).select_related("fed_by")
+    # Few teams seek a PDF of every study, so the stages that screening feeds come first.
+    stages = sorted(stages_of(actor).select_related("fed_by"), key=lambda s: s.fed_by_id is None)
     context: dict[str, object] = {"stages": [(s, not_retrieved_in(s).count()) for s in stages]}
     if actor.is_admin:
         page = page_of(zips.zips_of(actor), paging_of(request, 20))

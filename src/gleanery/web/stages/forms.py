@@ -48,7 +48,8 @@ class AnnotationStageForm(StageForm):
     )
     data_extraction = forms.BooleanField(
         required=False,
-        help_text="Adds disease models, treatments, outcomes, cohorts and experiments to the form.",
+        help_text="Adds disease models, treatments, outcomes, cohorts and experiments to the form, "
+        "with their numbers. Without it, the form has only your questions about the whole study.",
     )
 
 

@@ -14,7 +14,7 @@ from gleanery.models.stages import Stage, StageKind
 from gleanery.services.access import require
 from gleanery.services.screening import withdrawals
 from gleanery.services.stages import editing
-from gleanery.services.stages.lookup import possible_feeders, stage_of
+from gleanery.services.stages.lookup import possible_feeders, stage_of, stages_of
 from gleanery.services.stages.previews import preview_change
 from gleanery.services.stages.settings import StageSettings, settings_of
 from gleanery.web.forms import form_for, refusals_shown_on
@@ -52,8 +52,9 @@ def _usual(actor: Member, stage: Stage) -> StageSettings:
     """What most reviews do next."""
     earlier = possible_feeders(actor, stage)
     names = ("Title and abstract", "Full text", "")
+    name = names[min(len(earlier), 2)] if stage.is_screening else "Data extraction"
     return StageSettings(
-        name=names[min(len(earlier), 2)] if stage.is_screening else "Data extraction",
+        name="" if stages_of(actor).filter(name=name).exists() else name,
         fed_by_id=earlier[-1].pk if earlier else None,
         reconciler_ids=[actor.pk],
     )

@@ -15,6 +15,10 @@ function showLocalTimes(root) {
   }
 }
 
+// On a narrow screen the project's tabs scroll, and the current one may lie out of sight.
+const tab = document.querySelector(".masthead [aria-current]");
+tab?.parentElement.scrollTo(tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2, 0);
+
 showLocalTimes(document);
 document.addEventListener("htmx:load", (event) => showLocalTimes(event.target));
 
