@@ -24,7 +24,7 @@ def test_with_an_https_address_the_deployment_check_is_clean(instance):
 def test_with_an_https_address_browsers_are_kept_on_tls(instance):
     instance.env |= {"GLEANERY_URL": PUBLIC, "GLEANERY_LOG": "json", "GLEANERY_PROXIES": "1"}
     for name in ("ISSUER", "CLIENT_ID", "CLIENT_SECRET"):
-        instance.env[f"GLEANERY_OIDC_{name}"] = "http://127.0.0.1/never-asked"
+        instance.env[f"GLEANERY_OIDC_{name}"] = "https://127.0.0.1/never-asked"
     with instance.serve(by="web") as server, server.client() as client:
         page = client.get(
             "/sign-in/?next=/x", headers={"X-Forwarded-For": "192.0.2.9, 203.0.113.1"}
