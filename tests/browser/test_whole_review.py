@@ -153,7 +153,7 @@ def annotate(page, project, size):
 def look_up_a_study(admin, reviewer, project):
     for page, sees_others in ((admin, True), (reviewer, False)):
         page.goto(f"{project}studies/")
-        arrives_at(page, "Page 1 of 2")
+        arrives_at(page, "#1 to #50")
         fill(page, Search='"stratis stroke thrombectomy" impact balloon')
         press(page, "Show studies")
         page.get_by_role("link", name="Impact of Balloon Guide Catheter Use").click()

@@ -187,7 +187,7 @@ def test_downloads_are_recorded_once_and_do_not_wait_for_the_write_lock(cast, st
         ("Test Admin", "downloaded the audit trail", {"Format": "csv", "Revealed": "yes"}),
         ("Test Admin", "packed the project", {}),
     ]
-    assert told[4][1] == "screened a study"
+    assert told[4][1] == "decided"
 
 
 def test_a_download_goes_ahead_when_the_queue_has_no_room(cast, stage, monkeypatch, caplog):
