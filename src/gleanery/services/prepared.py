@@ -4,13 +4,13 @@ Django takes five times as long to build and compile a small query as the databa
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, wraps
+from functools import lru_cache
 from inspect import signature
 from itertools import count
-from typing import Any, Generic, TypeVar, TypeVarTuple
+from typing import Any, Generic, Protocol, TypeVar, TypeVarTuple
 from uuid import UUID
 
-from django.db import connection, models
+from django.db import connections, models
 from django.db.models.query import ModelIterable, get_related_populators
 
 Row = TypeVar("Row")
@@ -25,9 +25,13 @@ _SHAPES = 32
 _PAST_ANY_ID = 2**63
 
 
+class Query(Protocol[*Arguments, Row]):
+    def __call__(self, *arguments: *Arguments, using: str = "default") -> list[Row]: ...
+
+
 def prepared(
     build: Callable[[*Arguments], "models.QuerySet[Any, Row]"],
-) -> Callable[[*Arguments], list[Row]]:
+) -> Query[*Arguments, Row]:
     """Decorates a function that returns models, or the tuples of a plain `values_list`.
 
     Each parameter is an int, a str, a UUID or a list of ints. The function gets stand-ins for them,
@@ -36,7 +40,7 @@ def prepared(
     kinds = [each.annotation for each in signature(build).parameters.values()]
 
     @lru_cache(_SHAPES)
-    def statement_for(*lengths: int | None) -> _Statement[Row]:
+    def statement_for(using: str, *lengths: int | None) -> _Statement[Row]:
         places = count()
         stand_ins: Any = [
             [_Place(next(places), int) for _ in range(length)]
@@ -44,13 +48,12 @@ def prepared(
             else _Place(next(places), kind)
             for kind, length in zip(kinds, lengths, strict=True)
         ]
-        return _Statement(build(*stand_ins))
+        return _Statement(build(*stand_ins).using(using))
 
-    @wraps(build)
-    def run(*arguments: *Arguments) -> list[Row]:
+    def run(*arguments: *Arguments, using: str = "default") -> list[Row]:
         lengths = [len(each) if isinstance(each, list) else None for each in arguments]
         values = [v for each in arguments for v in (each if isinstance(each, list) else [each])]
-        return [] if 0 in lengths else statement_for(*lengths).run(values)
+        return [] if 0 in lengths else statement_for(using, *lengths).run(values)
 
     return run
 
@@ -81,6 +84,7 @@ class _Statement(Generic[Row]):
             self._related = get_related_populators(info, columns, queryset.db)  # type: ignore[call-arg]
 
     def run(self, values: Sequence[object]) -> list[Any]:
+        connection = connections[self._compiler.using]
         # SQLite cannot be sent so large a number, and NULL equals no row either.
         values = [None if isinstance(v, int) and abs(v) >= _PAST_ANY_ID else v for v in values]
         parameters = [

@@ -14,7 +14,7 @@ from django.http import FileResponse, HttpRequest, HttpResponseBase, StreamingHt
 from gleanery.core import limits
 from gleanery.site.middleware import View
 
-_LONGEST_WAIT = 4
+_LONGEST_WAIT = 15
 """As a multiple of what the last chunk cost, so that a download always goes on."""
 
 

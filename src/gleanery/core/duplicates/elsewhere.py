@@ -4,8 +4,6 @@ In a thread it would hold the interpreter for many seconds, and so slow any othe
 the database's write lock. A process also gives all its memory back.
 """
 
-import os
-import sys
 from collections.abc import Iterable
 from contextlib import closing
 from itertools import chain
@@ -35,9 +33,6 @@ def find_duplicates_elsewhere(
 
 
 if __name__ == "__main__":
-    if sys.platform != "win32":
-        # It holds no lock, so it can have what the reviewers leave of the processor.
-        os.nice(10)
     messages = received()
     distinct, groups = next(messages)
     sent = chain.from_iterable(messages)

@@ -10,13 +10,18 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from gleanery.core.errors import Refusal
+from gleanery.models.events import Event
 from gleanery.models.jobs import UNFINISHED, Job, JobKind, JobState
 from gleanery.models.parcels import Unpacking
 from gleanery.services.access import locked
 from gleanery.services.commits import after_commit
 from gleanery.services.jobs.dispatch import LEASE, start_job, wake_worker
+from gleanery.services.prepared import prepared
 
 _PAUSE = timedelta(seconds=2)
+
+
+_REST_IN_COMPANY = 4
 
 
 class LeaseLost(Exception):
@@ -27,6 +32,7 @@ class Lease:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._rest_until = 0.0
+        self._last_event: list[tuple[int]] | None = None
 
     def renew(self, **progress: int) -> bool:
         return bool(self._held().update(lease_until=timezone.now() + LEASE, **progress))
@@ -36,16 +42,19 @@ class Lease:
         """One short transaction, which commits only while the lease is held.
 
         Afterwards the write lock stays free for as long as it was taken: SQLite has no queue for
-        it, so back-to-back steps would starve everyone else.
+        it, so back-to-back steps would starve everyone else. While others are recording changes,
+        it stays free for longer.
         """
         time.sleep(max(0, self._rest_until - time.monotonic()))
         with locked(self.job.project_id):
             began = time.monotonic()
             if not self.renew(percent=min(int(fraction * 100), 99)):
                 raise LeaseLost
+            is_alone = self._last_event in (None, _last_event())
             yield
+            self._last_event = _last_event()
         ended = time.monotonic()
-        self._rest_until = ended + (ended - began)
+        self._rest_until = ended + (ended - began) * (1 if is_alone else _REST_IN_COMPANY)
 
     @contextmanager
     def last_step(self, failure: Refusal | None = None) -> Iterator[None]:
@@ -103,3 +112,8 @@ def first_in_line(job: Job) -> Job | None:
         return None
     jobs = Job.objects.filter(project_id=job.project_id, kind=job.kind)
     return jobs.filter(state__in=UNFINISHED).order_by("pk").first()
+
+
+@prepared
+def _last_event() -> QuerySet[Event, tuple[int]]:
+    return Event.objects.order_by("-pk").values_list("pk")[:1]

@@ -1,6 +1,8 @@
 """The worker process: Huey's threads run the jobs while another looks after the leases."""
 
 import logging
+import os
+import sys
 import threading
 import time
 
@@ -20,6 +22,7 @@ from gleanery.services.stages.fences import resume_abandoned
 from gleanery.services.statistics.auditing import audit_and_checkpoint_active_projects
 
 _THREADS = 3
+_NICENESS = 5
 _SWEEP_SECONDS = 2
 
 _log = logging.getLogger(__name__)
@@ -27,6 +30,9 @@ _log = logging.getLogger(__name__)
 
 def work(ranker: Entry) -> None:
     """Until the process is stopped. Their leases bring back any jobs that it had in hand."""
+    if sys.platform != "win32":
+        # Its threads and processes get what the reviewers leave of the processor.
+        os.nice(_NICENESS)
     queue = job_task().huey
     download_task()
     queue.periodic_task(crontab(minute="17"))(_forget_expired)

@@ -51,6 +51,7 @@ _NEXT_SKIPPED = f"""
 _STILL_OPEN = f"""
     SELECT e.id, e.taken_by FROM gleanery_poolentry e WHERE e.id IN ({{ids}}) AND {_HAS_ROOM}
 """
+_RESERVE = "INSERT INTO gleanery_reservation (entry_id, member_id, expires_at) VALUES (%s, %s, %s)"
 # CROSS JOIN makes SQLite start from the member's few reservations, not the stage's many entries.
 _HELD = f"""
     SELECT r.id, e.study_id, r.expires_at > %(now)s AND e.wanted > 0, {_IS_SKIPPED} IS NOT NULL,
@@ -107,10 +108,10 @@ def _reserve_queued(
                 found = _next_behind_fence(member, values, missing, skipped=skipped)
             else:
                 found = _next(member, values, missing, start, skipped=skipped)
-            Reservation.objects.bulk_create(
-                Reservation(entry_id=row[0], member=member, expires_at=now + RESERVATION)
-                for row in found
-            )
+            rows = [(row[0], member.pk, _stored(now + RESERVATION)) for row in found]
+            if rows:
+                with connection.cursor() as cursor:
+                    cursor.executemany(_RESERVE, rows)
             held += (row[1] for row in found)
             if stage.prioritised and not skipped:
                 _count_unranked(stage, found)
@@ -235,5 +236,5 @@ def _delete_own(table: str, member: Member, entry: PoolEntry) -> bool:
         return bool(cursor.rowcount)
 
 
-def _stored(moment: datetime) -> object:
+def _stored(moment: datetime) -> Any:
     return connection.ops.adapt_datetimefield_value(moment)

@@ -3,14 +3,19 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 from uuid import UUID
+
+from django.db.models import QuerySet
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.statistics.counting import TOTALS, Counts, Family, Sheet, keys_of
 from gleanery.core.statistics.figures import MembershipFigures, ReviewerFigures, StageFigures
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
+from gleanery.models.statistics import Tally
 from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.prepared import prepared
 from gleanery.services.projects.lookup import no_such_member
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.lookup import no_such_stage, screening_stage_of, screening_stages
@@ -42,12 +47,8 @@ def current_sheet(
     database: str = "default",
 ) -> tuple[Sheet, Origin]:
     """Of one moment: from one statement if every tally needed is fresh, or else from a snapshot."""
-    tallies = tallies_of(stage_id, member_ids).using(database)
-    tallies = tallies.filter(stage__project_id=project_id, fresh=True)
-    sheet = {
-        (Family(family), member_id): counts
-        for family, member_id, counts in tallies.values_list("family", "member_id", "counts")
-    }
+    tallies = _fresh(project_id, stage_id, list(member_ids) or [TOTALS], using=database)
+    sheet = {(Family(family), member_id): counts for family, member_id, counts in tallies}
     if all(key in sheet for key in keys_of(families, member_ids)):
         return sheet, Origin.TALLY
     with snapshot() as moment:
@@ -135,3 +136,11 @@ def _figures(
     if family is Family.MEMBERSHIP:
         return MembershipFigures.of(sheet, member_id, blind=blind)
     return ReviewerFigures.of(sheet, member_id) if family.is_per_member else StageFigures.of(sheet)
+
+
+@prepared
+def _fresh(
+    project_id: UUID, stage_id: int, member_ids: list[int]
+) -> QuerySet[Tally, tuple[str, int, Any]]:
+    tallies = tallies_of(stage_id, member_ids).filter(stage__project=project_id, fresh=True)
+    return tallies.values_list("family", "member_id", "counts")
