@@ -23,6 +23,7 @@ from gleanery.models.forms.annotations import Annotation, Answer
 from gleanery.models.screening import Decision
 from gleanery.models.stages import Stage
 from gleanery.services.accounts.tokens import create_token
+from gleanery.services.annotations.headway import restate_headway
 from gleanery.services.projects.lifecycle import create_project
 from gleanery.services.projects.members import add_member
 from gleanery.services.stages.aligning import align, next_batch
@@ -100,6 +101,7 @@ def copies(annotation_id: str, count: str) -> None:
         Answer.objects.bulk_create(
             Answer(**{**each, **{name: moved(each[name]) for name in ids}}) for each in answers
         )
+        restate_headway([original.entry_id])
 
 
 with transaction.atomic():

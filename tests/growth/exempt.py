@@ -18,11 +18,7 @@ WITH_STUDIES = {
 }
 
 WITH_ANNOTATIONS = {
-    r"GET /$|/overview$|/annotate/$|/annotation-queue(/members)?$": "It counts the annotations.",
     r"<stage_id>/annotations$": "It counts and sorts them.",
-    r"/reconcile/(approve/|<number>/next/)?$|/reconciliations|GET /exports/$": (
-        "Whether a study awaits reconciliation is worked out from its annotations."
-    ),
     r"/question-agreement|/exports/pairs/$|/comparison-pairs$": "It reads their answers.",
 }
 """These may not grow with the studies or their screening."""

@@ -31,6 +31,7 @@ from gleanery.models.jobs import Job, JobKind, JobState
 from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import RANKED, PoolEntry, taken_by_of
 from gleanery.models.studies import Search
+from gleanery.services.annotations.headway import restate_headway
 from gleanery.services.bulk import insert_rows
 from gleanery.services.jobs.runner import run_job
 from gleanery.services.questions.lookup import form_of
@@ -79,6 +80,8 @@ def grow(world, records, *, annotating=True):
             connection.cursor().execute("ANALYZE")
         for stage in world.project.stages.filter(kind="screening"):
             open_stage_tallies(stage)
+        annotated = Annotation.objects.filter(entry__study__search=search)
+        restate_headway(set(annotated.values_list("entry", flat=True)))
     return search
 
 

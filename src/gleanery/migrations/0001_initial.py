@@ -125,6 +125,47 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PoolEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("in_pool", models.BooleanField(default=True)),
+                ("rank", models.PositiveIntegerField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("unscreened", "Unscreened"),
+                            ("partial", "Partial"),
+                            ("conflict", "Conflict"),
+                            ("included", "Included"),
+                            ("excluded", "Excluded"),
+                        ],
+                        default="unscreened",
+                        max_length=16,
+                    ),
+                ),
+                ("wanted", models.PositiveSmallIntegerField()),
+                ("taken_by", models.TextField(default="")),
+                ("pilot_round", models.PositiveIntegerField(db_default=0, default=0)),
+                ("piloting", models.BooleanField(db_default=False, default=False)),
+                ("named_for", models.TextField(db_default="", default="")),
+                ("closed", models.BooleanField(db_default=False, default=False)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="gleanery.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Project",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
@@ -282,6 +323,15 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.AddField(
+            model_name="annotation",
+            name="entry",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.RESTRICT,
+                related_name="annotations",
+                to="gleanery.poolentry",
+            ),
+        ),
         migrations.CreateModel(
             name="Member",
             fields=[
@@ -433,6 +483,42 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="ChosenReason",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("chosen_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "reason",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="gleanery.exclusionreason",
+                    ),
+                ),
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chosen_reason",
+                        to="gleanery.poolentry",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="gleanery.member",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddField(
             model_name="annotation",
             name="member",
@@ -461,92 +547,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.CreateModel(
-            name="PoolEntry",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("in_pool", models.BooleanField(default=True)),
-                ("rank", models.PositiveIntegerField()),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("unscreened", "Unscreened"),
-                            ("partial", "Partial"),
-                            ("conflict", "Conflict"),
-                            ("included", "Included"),
-                            ("excluded", "Excluded"),
-                        ],
-                        default="unscreened",
-                        max_length=16,
-                    ),
-                ),
-                ("wanted", models.PositiveSmallIntegerField()),
-                ("taken_by", models.TextField(default="")),
-                ("pilot_round", models.PositiveIntegerField(db_default=0, default=0)),
-                ("piloting", models.BooleanField(db_default=False, default=False)),
-                ("named_for", models.TextField(db_default="", default="")),
-                ("closed", models.BooleanField(db_default=False, default=False)),
-                (
-                    "study",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="entries",
-                        to="gleanery.study",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="ChosenReason",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("chosen_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "reason",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="gleanery.exclusionreason",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="gleanery.member",
-                    ),
-                ),
-                (
-                    "entry",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="chosen_reason",
-                        to="gleanery.poolentry",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="annotation",
-            name="entry",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="annotations",
-                to="gleanery.poolentry",
-            ),
         ),
         migrations.CreateModel(
             name="QuestionSet",
@@ -1393,20 +1393,20 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="owed",
+                        to="gleanery.poolentry",
+                    ),
+                ),
+                (
                     "member",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="gleanery.member",
-                    ),
-                ),
-                (
-                    "entry",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="owed",
-                        to="gleanery.poolentry",
                     ),
                 ),
                 (
@@ -1452,6 +1452,31 @@ class Migration(migrations.Migration):
                 (
                     "stage",
                     models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="gleanery.stage",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="HeadwayCount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("member_id", models.PositiveBigIntegerField()),
+                ("state", models.CharField(max_length=16)),
+                ("completed", models.PositiveSmallIntegerField()),
+                ("taken", models.PositiveSmallIntegerField()),
+                ("studies", models.IntegerField()),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to="gleanery.stage",
@@ -1672,21 +1697,21 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "member",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="decisions",
-                        to="gleanery.member",
-                    ),
-                ),
-                (
                     "entry",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="decisions",
                         to="gleanery.poolentry",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="decisions",
+                        to="gleanery.member",
                     ),
                 ),
                 (
@@ -2393,6 +2418,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Headway",
+            fields=[
+                (
+                    "entry",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="gleanery.poolentry",
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("state", models.CharField(max_length=16)),
+                ("completed", models.PositiveSmallIntegerField()),
+                ("completed_by", models.TextField()),
+                ("drafted_by", models.TextField()),
+                (
+                    "stage",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="gleanery.stage",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Identity",
             fields=[
                 (
@@ -2445,6 +2498,72 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="ExclusionProposal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("note", models.TextField(default="")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("confirmed", "Confirmed"),
+                            ("declined", "Declined"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="open",
+                        max_length=16,
+                    ),
+                ),
+                ("proposed_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "reason",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="gleanery.exclusionreason",
+                    ),
+                ),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="proposals",
+                        to="gleanery.poolentry",
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="gleanery.member",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            ("status__in", ["open", "confirmed", "declined", "withdrawn"])
+                        ),
+                        name="exclusionproposal_status_is_known",
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("status", "open")),
+                        fields=("entry", "member"),
+                        name="proposed_once",
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Pdf",
             fields=[
                 (
@@ -2482,72 +2601,6 @@ class Migration(migrations.Migration):
                 "indexes": [models.Index(fields=["sha256"], name="pdf_by_content")],
                 "constraints": [
                     models.UniqueConstraint(fields=("study", "sha256"), name="pdf_once")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="ExclusionProposal",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("note", models.TextField(default="")),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("open", "Open"),
-                            ("confirmed", "Confirmed"),
-                            ("declined", "Declined"),
-                            ("withdrawn", "Withdrawn"),
-                        ],
-                        default="open",
-                        max_length=16,
-                    ),
-                ),
-                ("proposed_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "reason",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="gleanery.exclusionreason",
-                    ),
-                ),
-                (
-                    "member",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.RESTRICT,
-                        related_name="+",
-                        to="gleanery.member",
-                    ),
-                ),
-                (
-                    "entry",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="proposals",
-                        to="gleanery.poolentry",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            ("status__in", ["open", "confirmed", "declined", "withdrawn"])
-                        ),
-                        name="exclusionproposal_status_is_known",
-                    ),
-                    models.UniqueConstraint(
-                        condition=models.Q(("status", "open")),
-                        fields=("entry", "member"),
-                        name="proposed_once",
-                    ),
                 ],
             },
         ),
@@ -2972,6 +3025,13 @@ class Migration(migrations.Migration):
                 fields=("checkpoint", "stage", "family"), name="observed_once"
             ),
         ),
+        migrations.AddConstraint(
+            model_name="headwaycount",
+            constraint=models.UniqueConstraint(
+                fields=("stage", "member_id", "state", "completed", "taken"),
+                name="headway_counted_once",
+            ),
+        ),
         migrations.AddIndex(
             model_name="event",
             index=models.Index(fields=["project", "at", "id"], name="event_by_time"),
@@ -3040,7 +3100,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="annotation",
-            index=models.Index(fields=["stage", "member", "status"], name="annotation_by_member"),
+            index=models.Index(
+                fields=["stage", "member", "status", "-saved_at", "id"], name="annotation_by_member"
+            ),
         ),
         migrations.AddConstraint(
             model_name="annotation",
@@ -3173,5 +3235,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="zipitem",
             constraint=models.UniqueConstraint(fields=("zip", "position"), name="zip_item_once"),
+        ),
+        migrations.AddIndex(
+            model_name="headway",
+            index=models.Index(
+                fields=["stage", "state", "completed", "number"], name="headway_by_state"
+            ),
         ),
     ]

@@ -1,3 +1,3 @@
 """Questions, their versions, annotations and answers."""
 
-from gleanery.models.forms import annotations, questions, reconciliation  # noqa: F401
+from gleanery.models.forms import annotations, headway, questions, reconciliation  # noqa: F401

@@ -49,7 +49,11 @@ class Annotation(models.Model):
                 name="completed_at_fits_status",
             ),
         ]
-        indexes = [models.Index(fields=["stage", "member", "status"], name="annotation_by_member")]
+        indexes = [
+            models.Index(
+                fields=["stage", "member", "status", "-saved_at", "id"], name="annotation_by_member"
+            )
+        ]
 
     @property
     def is_started(self) -> bool:

@@ -10,7 +10,7 @@ from gleanery.models.forms.annotations import Annotation, AnnotationStatus
 from gleanery.models.projects import Member
 from gleanery.models.stages import PoolEntry, Stage, StageKind
 from gleanery.services.access import require
-from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.paging import Page, Paging, long_page_of, page_of
 from gleanery.services.stages.lookup import stage_of
 from gleanery.services.stages.pools import entry_for, new_entry, not_in_pool
 from gleanery.services.studies.lookup import is_present, study_of
@@ -83,7 +83,8 @@ def list_annotations(
         **{name: value for name, value in wanted.items() if value is not None},
     )
     # Ids first, or every abstract would go through the sort.
-    page = page_of(annotations.order_by("-saved_at", "pk").values_list("pk", flat=True), paging)
+    ids = annotations.order_by("-saved_at", "pk").values_list("pk", flat=True)
+    page = long_page_of(ids, paging) if member_id and status else page_of(ids, paging)
     whole = Annotation.objects.select_related("stage", "member__user", "entry__study__citation")
     found = whole.in_bulk(page.items)
     return page.holding([found[pk] for pk in page.items if pk in found])

@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Q
 
 from gleanery.core.allocation.terms import Workload
+from gleanery.core.statistics.counting import TOTALS
 from gleanery.models.forms.annotations import AnnotationStatus
+from gleanery.models.forms.headway import HeadwayCount
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.services.allocation.workloads import own_workload
-from gleanery.services.annotations.lookup import annotation_stage_of, annotations_in
+from gleanery.services.annotations.lookup import annotation_stage_of
+from gleanery.services.annotations.totals import totals_of
 from gleanery.services.questions.lookup import form_of
 from gleanery.services.stages.pools import pool_of
 from gleanery.services.stages.sizes import kept_pool_size
-
-_COMPLETED, _DRAFT = Q(status=AnnotationStatus.COMPLETED), Q(status=AnnotationStatus.DRAFT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,30 +42,20 @@ class MemberProgress:
 
 
 def annotation_progress(actor: Member, stage: Stage) -> AnnotationProgress:
-    """It reads the stage's annotations once, and none of the studies that nobody has begun."""
     if (pool := kept_pool_size(stage)) is None:
         pool = pool_of(stage).count()
-    own = Q(member=actor)
-    counting = annotations_in(stage).filter(_COMPLETED | _DRAFT, entry__in_pool=True)
-    by_study = counting.values("entry").annotate(
-        done=Count("status", filter=_COMPLETED),
-        own_done=Count("status", filter=own & _COMPLETED),
-        own_draft=Count("status", filter=own & _DRAFT),
-        closing=Count("status", filter=own | Q(entry__wanted=0)),
-    )
-    studies = by_study.aggregate(
-        finished=Count("done", filter=Q(done__gte=stage.annotations_wanted)),
-        completed=Sum("own_done", default=0),
-        drafts=Sum("own_draft", default=0),
-        closed=Count("closing", filter=Q(closing__gt=0)),
-    )
+    totals, wanted = totals_of(stage, [TOTALS, actor.pk]), stage.annotations_wanted
+    studies = [each for each in totals if each.member_id == TOTALS]
+    own = [each for each in totals if each.member_id == actor.pk]
+    closed = sum(each.studies for each in studies if each.taken >= wanted)
+    closed += sum(each.studies for each in own if each.taken < wanted)
     workload = own_workload(actor, stage) if stage.piloting or stage.allocation_version else None
     return AnnotationProgress(
         pool=pool,
-        finished=studies["finished"],
-        own_completed=int(studies["completed"]),
-        own_drafts=int(studies["drafts"]),
-        available=workload.available if workload else pool - studies["closed"],
+        finished=sum(each.studies for each in studies if each.completed >= wanted),
+        own_completed=_count(own, actor, AnnotationStatus.COMPLETED),
+        own_drafts=_count(own, actor, AnnotationStatus.DRAFT),
+        available=workload.available if workload else pool - closed,
         question_count=len(form_of(stage)),
         workload=workload,
     )
@@ -72,19 +63,23 @@ def annotation_progress(actor: Member, stage: Stage) -> AnnotationProgress:
 
 def progress_by_member(actor: Member, stage_id: int) -> list[MemberProgress]:
     """A reviewer gets their own row only. A removed member has one while their work counts."""
-    counting = annotations_in(annotation_stage_of(actor, stage_id)).filter(entry__in_pool=True)
-    if not actor.is_admin:
-        counting = counting.filter(member=actor)
-    counts = {
-        row[0]: row[1:]
-        for row in counting.values_list("member").annotate(
-            completed=Count("pk", filter=_COMPLETED), drafts=Count("pk", filter=_DRAFT)
-        )
-    }
-    members = Member.objects.filter(Q(removed_at=None) | Q(pk__in=counts), project=actor.project)
+    stage = annotation_stage_of(actor, stage_id)
+    totals = totals_of(stage, None if actor.is_admin else [actor.pk])
+    counted = {each.member_id for each in totals}
+    members = Member.objects.filter(Q(removed_at=None) | Q(pk__in=counted), project=actor.project)
     if not actor.is_admin:
         members = members.filter(pk=actor.pk)
     return [
-        MemberProgress(member, *counts.get(member.pk, (0, 0)))
+        MemberProgress(
+            member,
+            _count(totals, member, AnnotationStatus.COMPLETED),
+            _count(totals, member, AnnotationStatus.DRAFT),
+        )
         for member in members.select_related("user").order_by("user__name", "pk")
     ]
+
+
+def _count(totals: list[HeadwayCount], member: Member, status: AnnotationStatus) -> int:
+    return sum(
+        each.studies for each in totals if (each.member_id, each.state) == (member.pk, status)
+    )

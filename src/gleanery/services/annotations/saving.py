@@ -25,8 +25,10 @@ from gleanery.core.forms.whole_form import Submitted, apply_whole_form
 from gleanery.core.outcomes.dependence import depending_questions
 from gleanery.core.roles import Right
 from gleanery.models.forms.annotations import Annotation, AnnotationStatus
+from gleanery.models.forms.reconciliation import Candidate
 from gleanery.models.projects import Member
 from gleanery.services.access import changing
+from gleanery.services.annotations.headway import restate_headway
 from gleanery.services.annotations.lookup import annotation_to_change
 from gleanery.services.annotations.queue import require_room
 from gleanery.services.annotations.sheets import partial_sheet, store_sheet, whole_sheet
@@ -148,6 +150,8 @@ def store_saved(
             set_status(actor, annotation, AnnotationStatus.DRAFT)
         annotation.saved_at = timezone.now()
         store_sheet(actor, annotation, before, sheet)
+        if Candidate.objects.filter(annotation=annotation).exists():
+            restate_headway([annotation.entry_id])
     # The answers' own history says what changed, and the audit trail reads it from there.
     data = {"annotation": str(annotation.pk), "written": written, "deleted": deleted}
     stage_id, study_id = annotation.stage_id, annotation.entry.study_id

@@ -6,6 +6,7 @@ from gleanery.models.forms.annotations import Annotation, AnnotationStatus
 from gleanery.models.projects import Member
 from gleanery.models.queues import Skip
 from gleanery.services.allocation.enforcing import require_allocated
+from gleanery.services.annotations.headway import restate_headway
 from gleanery.services.annotations.sights import require_blind
 from gleanery.services.events import Operation, record
 from gleanery.services.stages.pools import save_entry
@@ -21,6 +22,7 @@ def start(actor: Member, annotation: Annotation) -> None:
     """Stores a new draft. Its member is one of the study's takers from now on."""
     annotation.save(force_insert=True)
     _settle_place(annotation)
+    restate_headway([annotation.entry_id])
     _record(actor, annotation, "annotation.started")
 
 
@@ -35,6 +37,7 @@ def set_status(
     annotation.completed_at = timezone.now() if annotation.is_completed else None
     annotation.save(update_fields=["status", "completed_at"])
     _settle_place(annotation)
+    restate_headway([annotation.entry_id])
     _record(actor, annotation, kind, operation)
 
 

@@ -17,6 +17,7 @@ from gleanery.core.screening.standing import Standing
 from gleanery.models.duplicates import Origin
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.studies import Search, Study
+from gleanery.services.annotations.headway import restating
 from gleanery.services.duplicates.earmarks import move_earmarks
 from gleanery.services.duplicates.groups import Group
 from gleanery.services.duplicates.pairs import restate_pairs
@@ -60,7 +61,8 @@ def regroup(
     # A late decision on a merged study goes to its head, which may be outside that stage's pool.
     _open_entries({(stage_id, after[pk]) for stage_id, pk in entered} - entered)
     pieces = [piece for piece in pieces_on(touched) if piece.slot.stage_id]
-    _move(list(place(pieces, before, after, losing=losing, restored=restored)))
+    with restating(PoolEntry.objects.filter(study__in=touched)):
+        _move(list(place(pieces, before, after, losing=losing, restored=restored)))
     move_earmarks(touched, before, after)
     with connection.cursor() as cursor:
         cursor.executemany(

@@ -20,7 +20,8 @@ from gleanery.models.stages import Stage, StageKind
 from gleanery.services.exports.annotations import Annotated, annotated, begun_in, filled
 from gleanery.services.exports.pairs import choices_in
 from gleanery.services.exports.scope import Scope
-from gleanery.services.reconciliation.finals import State, resolutions
+from gleanery.services.reconciliation.finals import State
+from gleanery.services.reconciliation.queue import queue_counts
 from gleanery.services.stages.lookup import stages_of
 from gleanery.services.stages.pools import pool_of
 
@@ -140,6 +141,5 @@ def _pending(scope: Scope) -> Iterator[Row]:
 def pending_counts(actor: Member) -> list[tuple[Stage, int]]:
     """For an admin: each stage that has studies awaiting reconciliation, and how many."""
     stages = stages_of(actor).filter(kind=StageKind.ANNOTATION) if actor.is_admin else ()
-    awaiting = {"in_pool": True, "state": State.AWAITING}
-    counts = ((stage, resolutions(stage).filter(**awaiting).count()) for stage in stages)
+    counts = ((stage, queue_counts(stage)[State.AWAITING]) for stage in stages)
     return [(stage, count) for stage, count in counts if count]

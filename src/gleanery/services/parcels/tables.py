@@ -16,7 +16,7 @@ from gleanery.services.operating.stored_files import path_to_project
 LEFT_OUT = {
     **dict.fromkeys(("user", "apitoken", "identity", "accountevent"), "Accounts stay behind."),
     "invitation": "It would give access.",
-    "tally": "It is counted again.",
+    **dict.fromkeys(("tally", "headway", "headwaycount"), "It is counted again."),
     "audit": "It is about the tallies.",
     "reservation": "It lasts minutes.",
     "importattempt": "It lasts days, and the receipts are carried.",

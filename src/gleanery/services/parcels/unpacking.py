@@ -12,7 +12,9 @@ from gleanery.models.exports import ControlChoice
 from gleanery.models.jobs import Job, JobKind
 from gleanery.models.parcels import Unpacking
 from gleanery.models.projects import Member, Project
+from gleanery.models.stages import Stage, StageKind
 from gleanery.models.studies import Citation, Study
+from gleanery.services.annotations.headway import annotated_batches, restate_headway
 from gleanery.services.events import record
 from gleanery.services.exports.pairs import bases_in
 from gleanery.services.files import local_file
@@ -129,6 +131,10 @@ def _rebuild(lease: Lease, unpacking: Unpacking, owner: Member) -> None:
         sheet = whole_sheet(source, stage.pk)
         with lease.step(0.9):
             publish(stage.pk, {key: sheet.get(key, {}) for key in keys})
+    for stage in Stage.objects.filter(project=project_id, kind=StageKind.ANNOTATION):
+        for entry_ids in annotated_batches(stage):
+            with lease.step(0.9):
+                restate_headway(entry_ids)
     # Each search's own citations are indexed afterwards, as after any import.
     ids = _composed(lease).values_list("pk", flat=True)
     while batch := list(ids.filter(pk__gt=unpacking.done.get("index", 0))[:_BATCH]):

@@ -47,6 +47,20 @@ def resolutions(stage: Stage, *, using: str = DEFAULT_DB_ALIAS) -> QuerySet[Reso
 
     Those that have left the pool are among them: filter on `in_pool`.
     """
+    entries = PoolEntry.objects.using(using).filter(
+        is_present("study"), pk__in=Annotation.objects.filter(stage=stage.pk).values("entry")
+    )
+    return resolved(entries, stage.annotations_wanted)
+
+
+def state_under(stage: Stage, state: str, completed: int) -> State:
+    """The state of a study that would be in `state` if the stage wanted one annotation."""
+    is_short = state in (State.SINGLE, State.AWAITING) and completed < stage.annotations_wanted
+    return State.ANNOTATING if is_short else State(state)
+
+
+def resolved(entries: QuerySet[PoolEntry], wanted: int) -> QuerySet[Resolved]:
+    """From their annotations, in a stage that wants so many. `Headway` stores the result."""
     here = Annotation.objects.filter(entry=OuterRef("pk"))
     done = Q(status=AnnotationStatus.COMPLETED)
     candidates, own = here.filter(is_reconciliation=False), here.filter(is_reconciliation=True)
@@ -58,19 +72,16 @@ def resolutions(stage: Stage, *, using: str = DEFAULT_DB_ALIAS) -> QuerySet[Reso
     gone = Exists(made_from.exclude(annotation__entry=F("reconciliation__entry")))
     flagged = Q(Exists(candidates.filter(changed))) | Q(gone)
     reconciled = Q(Exists(own.filter(done)))
-    single = Q(completed=1, is_begun=False) if stage.annotations_wanted == 1 else Q(pk=None)
+    single = Q(completed=1, is_begun=False) if wanted == 1 else Q(pk=None)
     held = Q(piloting=True) | Q(Exists(Owed.objects.filter(entry=OuterRef("pk"))))
     counts = candidates.filter(done).values("entry").annotate(count=Count("*")).values("count")
-    entries = PoolEntry.objects.using(using).filter(
-        is_present("study"), pk__in=Annotation.objects.filter(stage=stage.pk).values("entry")
-    )
     return entries.annotate(completed=Coalesce(Subquery(counts), 0), is_begun=Exists(own)).annotate(
         state=Case(
             When(reconciled & flagged, then=Value(State.FLAGGED.value)),
             When(reconciled, then=Value(State.RECONCILED.value)),
             When(held, then=Value(State.ANNOTATING.value)),
             When(single, then=Value(State.SINGLE.value)),
-            When(completed__gte=stage.annotations_wanted, then=Value(State.AWAITING.value)),
+            When(completed__gte=wanted, then=Value(State.AWAITING.value)),
             default=Value(State.ANNOTATING.value),
         ),
         final_id=Case(

@@ -1,26 +1,31 @@
 """The reconcilers' queue, and approving the studies on which all candidates agree."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.forms.completion import obstacles
 from gleanery.core.roles import Right
-from gleanery.models.forms.annotations import AnnotationStatus
+from gleanery.core.statistics.counting import TOTALS
+from gleanery.models.forms.headway import Headway
 from gleanery.models.forms.reconciliation import ProposalStatus
 from gleanery.models.projects import Member
-from gleanery.models.stages import Stage
+from gleanery.models.stages import PoolEntry, Stage
 from gleanery.services.access import changing
-from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.annotations.totals import totals_of
+from gleanery.services.paging import Page, Paging
 from gleanery.services.reconciliation.cases import case_of, comparison_to_show, stage_to_reconcile
-from gleanery.services.reconciliation.finals import Resolved, State, resolutions
+from gleanery.services.reconciliation.finals import Resolved, State, resolved, state_under
 from gleanery.services.reconciliation.reconciling import (
     begin_reconciliation,
     complete_reconciliation,
 )
+from gleanery.services.stages.owed import lists
+from gleanery.services.studies.lookup import studies_in
 
 _UNFINISHED = (State.AWAITING, State.FLAGGED)
 
@@ -42,24 +47,34 @@ class Approval:
 
 
 def queue_counts(stage: Stage) -> dict[State, int]:
-    counts = dict(_in_pool(stage).values_list("state").annotate(count=Count("pk")))
-    return {state: counts.get(state, 0) for state in State}
+    counts = dict.fromkeys(State, 0)
+    for each in totals_of(stage, [TOTALS]):
+        counts[state_under(stage, each.state, each.completed)] += each.studies
+    return counts
 
 
 def list_queue(actor: Member, stage_id: int, state: State, paging: Paging) -> Page[Listed]:
     """In the order of the studies' numbers."""
-    entries = _in_pool(stage_to_reconcile(actor, stage_id)).filter(state=state)
-    page = page_of(entries.select_related("study__citation").order_by("study__number"), paging)
-    return page.map(lambda entry: _listed(actor, entry))
+    stage = stage_to_reconcile(actor, stage_id)
+    runs, total = _runs(stage, [state])
+    firsts = (run.values_list("number", "entry")[: paging.window.stop] for run in runs)
+    entry_ids = [pk for _, pk in sorted(chain.from_iterable(firsts))[paging.window]]
+    entries = resolved(PoolEntry.objects.filter(pk__in=entry_ids), stage.annotations_wanted)
+    in_order = entries.select_related("study__citation").order_by("study__number")
+    listed = [_listed(actor, entry) for entry in in_order]
+    return Page(listed, total, paging.page, paging.page_size)
 
 
 def next_to_reconcile(actor: Member, stage_id: int, *, after: int = 0) -> int | None:
     """The number of a study that awaits reconciliation or is flagged, going round to the start."""
-    entries = _in_pool(stage_to_reconcile(actor, stage_id)).filter(state__in=_UNFINISHED)
-    drafts = actor.annotations.filter(status=AnnotationStatus.DRAFT, is_reconciliation=False)
-    entries = entries.exclude(pk__in=drafts.values("entry"))
-    numbers = entries.order_by("study__number").values_list("study__number", flat=True)
-    return numbers.filter(study__number__gt=after).first() or numbers.first()
+    runs, _ = _runs(stage_to_reconcile(actor, stage_id), _UNFINISHED)
+    free = [
+        run.filter(~lists("drafted_by", actor.pk)).values_list("number", flat=True) for run in runs
+    ]
+    for start in (after, 0):
+        if found := [number for run in free for number in run.filter(number__gt=start)[:1]]:
+            return min(found)
+    return None
 
 
 def approve_unanimous(actor: Member, stage_id: int, bases: Mapping[int, str]) -> Approval:
@@ -84,7 +99,9 @@ def approve_unanimous(actor: Member, stage_id: int, bases: Mapping[int, str]) ->
 
 
 def _approve(actor: Member, stage: Stage, number: int, basis: str) -> None:
-    entry = _in_pool(stage).filter(study__number=number).select_related("study").first()
+    numbered = studies_in(stage.project_id).filter(number=number)
+    entries = stage.entries.filter(study__in=numbered, in_pool=True)
+    entry = resolved(entries, stage.annotations_wanted).select_related("study").first()
     if entry and entry.state == State.RECONCILED:
         return
     if not (entry and _listed(actor, entry).is_unanimous):
@@ -96,8 +113,17 @@ def _approve(actor: Member, stage: Stage, number: int, basis: str) -> None:
         complete_reconciliation(actor, stage.pk, number, basis=basis)
 
 
-def _in_pool(stage: Stage) -> QuerySet[Resolved]:
-    return resolutions(stage).filter(in_pool=True)
+def _runs(stage: Stage, states: Container[State]) -> tuple[list[QuerySet[Headway]], int]:
+    """The studies in those states, as a few stretches of an index, and how many they are."""
+    totals = [
+        each
+        for each in totals_of(stage, [TOTALS])
+        if state_under(stage, each.state, each.completed) in states
+    ]
+    rows = Headway.objects.filter(stage=stage).order_by("number")
+    kinds = {(each.state, each.completed) for each in totals}
+    runs = [rows.filter(state=state, completed=completed) for state, completed in kinds]
+    return runs, sum(each.studies for each in totals)
 
 
 def _listed(actor: Member, entry: Resolved) -> Listed:

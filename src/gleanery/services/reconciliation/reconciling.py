@@ -21,8 +21,10 @@ from gleanery.core.roles import Right
 from gleanery.models.forms.annotations import AnnotationStatus
 from gleanery.models.forms.reconciliation import Candidate
 from gleanery.models.projects import Member
+from gleanery.models.stages import PoolEntry
 from gleanery.services.access import changing
 from gleanery.services.annotations.completing import store_completed
+from gleanery.services.annotations.headway import restating
 from gleanery.services.annotations.queue import require_questions
 from gleanery.services.annotations.saving import Saved, require_open, store_changes, store_saved
 from gleanery.services.annotations.sheets import store_sheet
@@ -223,18 +225,19 @@ def _note_candidates(case: Case, comparison: Comparison) -> None:
     decisions.pairs = {source: row for source, row in decisions.pairs.items() if source in held}
     store_decisions(comparison)
     store_statements(comparison, case.basis)
-    case.reconciliation.candidates.all().delete()
-    # After a merge, or its undoing, another study's reconciliation may still name them.
-    Candidate.objects.filter(annotation__in=case.candidates).delete()
-    Candidate.objects.bulk_create(
-        Candidate(
-            reconciliation=case.reconciliation,
-            annotation=annotation,
-            position=at,
-            saved_at=annotation.saved_at,
-            revisions=sorted({a.revision.hex for a in sheet.answers.values() if a.revision}),
+    with restating(PoolEntry.objects.filter(pk=case.reconciliation.entry_id)):
+        case.reconciliation.candidates.all().delete()
+        # After a merge, or its undoing, another study's reconciliation may still name them.
+        Candidate.objects.filter(annotation__in=case.candidates).delete()
+        Candidate.objects.bulk_create(
+            Candidate(
+                reconciliation=case.reconciliation,
+                annotation=annotation,
+                position=at,
+                saved_at=annotation.saved_at,
+                revisions=sorted({a.revision.hex for a in sheet.answers.values() if a.revision}),
+            )
+            for at, (annotation, sheet) in enumerate(
+                zip(case.candidates, comparison.candidates, strict=True)
+            )
         )
-        for at, (annotation, sheet) in enumerate(
-            zip(case.candidates, comparison.candidates, strict=True)
-        )
-    )

@@ -18,6 +18,7 @@ from gleanery.models.screening import Decision, Withdrawal
 from gleanery.models.stages import PoolEntry, Stage, earmark_of, random_rank, taken_by_of, takers_in
 from gleanery.models.studies import Study
 from gleanery.services.access import locked
+from gleanery.services.annotations.headway import restate_studies
 from gleanery.services.bulk import insert_rows
 from gleanery.services.stages.owed import restate_owed
 from gleanery.services.studies.lookup import studies_in
@@ -70,6 +71,7 @@ def align(stages: Sequence[Stage], study_ids: Sequence[int]) -> None:
     for stage in stages:
         if stage.allocation_version:
             restate_owed(stage, study_ids)
+        restate_studies(stage, study_ids)
 
 
 def next_batch(stages: Sequence[Stage], after: int, database: str = "default") -> list[int]:

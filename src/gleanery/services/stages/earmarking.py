@@ -11,6 +11,7 @@ from gleanery.core.screening.earmarks import UNMARKED, Earmark
 from gleanery.core.screening.rule import Status
 from gleanery.core.statistics.counting import Counting
 from gleanery.models.stages import PoolEntry, Stage, random_rank
+from gleanery.services.annotations.headway import restate_studies
 from gleanery.services.bulk import insert_rows
 from gleanery.services.stages.aligning import BATCH, catch_up
 from gleanery.services.stages.owed import restate_owed
@@ -67,6 +68,7 @@ def earmark(stage: Stage, study_ids: Sequence[int], change: Callable[[Earmark], 
         with connection.cursor() as cursor:
             cursor.executemany(_STORE, rows)
         restate_owed(stage, batch)
+        restate_studies(stage, batch)
     if stage.is_screening:
         add_to_tallies(stage, counting.sheet())
 

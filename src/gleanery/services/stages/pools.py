@@ -16,6 +16,7 @@ from gleanery.models.screening import Decision, Ruling
 from gleanery.models.set_aside import SetAside
 from gleanery.models.stages import PoolEntry, Stage, random_rank
 from gleanery.models.studies import Study
+from gleanery.services.annotations.headway import restate_headway
 from gleanery.services.prepared import prepared
 from gleanery.services.stages.aligning import catch_up
 from gleanery.services.stages.owed import restate_owed
@@ -156,6 +157,8 @@ def save_entry(stage: Stage, entry: PoolEntry) -> None:
     entry.save(update_fields=["in_pool", "status", "wanted", "taken_by", "closed"])
     if entry.named_for:
         restate_owed(stage, [entry.study_id])
+    if not stage.is_screening:
+        restate_headway([entry.pk])
 
 
 @prepared

@@ -15,6 +15,7 @@ from gleanery.models.projects import Member, Project
 from gleanery.models.stages import Stage, StageKind
 from gleanery.models.statistics import Audit, Checkpoint
 from gleanery.services.access import locked
+from gleanery.services.annotations.recounting import repair_headway
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.aligning import misaligned, next_batch
 from gleanery.services.stages.fences import start_bulk_job
@@ -32,6 +33,7 @@ def audit(project_id: UUID) -> Audit:
             summaries.append(sweep(project_id, family, forced=False))
     with snapshot() as database:
         wrong_entries = count_misaligned(project_id, database)
+    wrong_headway = repair_headway(project_id)
     with locked(project_id):
         stages = list(Stage.objects.filter(project_id=project_id))
         if wrong_entries and not any(stage.fence_id for stage in stages):
@@ -40,7 +42,7 @@ def audit(project_id: UUID) -> Audit:
         report = Audit.objects.create(
             project_id=project_id,
             mismatches=[asdict(each) for summary in summaries for each in summary.mismatches],
-            misaligned=wrong_entries,
+            misaligned=wrong_entries + wrong_headway,
             unchecked=[summary.family for summary in summaries if not summary.complete],
         )
     if report.mismatches or report.misaligned:

@@ -12,6 +12,7 @@ from gleanery.models.projects import Member
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.studies import Search, Study
 from gleanery.services.access import changing, require
+from gleanery.services.annotations.headway import forget_headway
 from gleanery.services.duplicates.leaving import hand_over, pass_on, staying_heads
 from gleanery.services.duplicates.work import KINDS
 from gleanery.services.events import record
@@ -138,6 +139,7 @@ def _hide(actor: Member, search: Search, removal: Removal) -> None:
         count_new_studies(actor.project_id, -search.study_count)
     pass_on(search)
     Search.objects.filter(pk=search.pk).update(published=False, removed=True)
+    forget_headway(search)
     before = {**details_as_json(details_of(search)), "records": search.record_count}
     work = {each.kind: each.count for each in removal.work}
     record(actor, "search.removed", {"search": search.pk, "before": before, "work": work})

@@ -9,6 +9,7 @@ from gleanery.core.text import counted
 from gleanery.models.projects import Project
 from gleanery.models.statistics import Tally
 from gleanery.models.studies import Search
+from gleanery.services.annotations.recounting import count_wrong_headway
 from gleanery.services.operating.doctor.faults import RESTORE, Fault
 from gleanery.services.stages.lookup import screening_stages
 from gleanery.services.statistics.auditing import count_misaligned
@@ -48,6 +49,9 @@ def entries(database: str) -> Iterator[Fault]:
         if count := count_misaligned(project.pk, database):
             amount = counted(count, "stored status does", "stored statuses do")
             yield Fault(f"In “{project.name}”, {amount} not follow from the decisions.", _AUDIT)
+        if count := count_wrong_headway(project.pk, database):
+            amount = counted(count, "stored state or count does", "stored states or counts do")
+            yield Fault(f"In “{project.name}”, {amount} not follow from the annotations.", _AUDIT)
 
 
 def tallies(database: str) -> Iterator[Fault]:
