@@ -55,6 +55,7 @@ def review(cast, trial):
     route = form.ask("Route", control, optional=True, **BRANCHES)
     trial.cohort("Saline", ["Vehicle"], models=["Lesion"])
     trial.cohort("Treated", ["Drug", "Vehicle", "Second; drug"], models=["Lesion"])
+    trial.cohort("Healthy", ["Vehicle"], models=["Sham"])
     filling.set(dose, "-3", branch=trial.given["Drug"])
     filling.set(dose, mode_id="not_reported", branch=trial.given["Second; drug"])
     for each in ("Oral", "Nasal"):
@@ -71,7 +72,7 @@ def test_the_data_package_validates(cast, review, tmp_path, options):
     ZipFile(io.BytesIO(content_of(cast.admin, "bundle.zip", **options))).extractall(tmp_path)
     report = validate(tmp_path / "datapackage.json")
     assert report.flatten(["type", "message"]) == []
-    assert [task.name for task in report.tasks if not task.stats["rows"]] == []
+    assert [task.name for task in report.tasks if not task.stats.get("rows")] == []
 
     resources = json.loads((tmp_path / "datapackage.json").read_bytes())["resources"]
     codebook = (tmp_path / "codebook.html").read_text(encoding="utf-8")
@@ -87,7 +88,7 @@ def test_every_format_holds_the_same_cells(cast, review):
 
 def test_link_tables_keep_the_reviewers_order(cast, review):
     rows = read_table(cast.admin, "cohort_treatments.csv", selection=Selection(numbers=[1]))
-    assert pick(rows, "cohort", "position", "treatment")[1:] == [
+    assert pick(rows, "cohort", "position", "treatment")[1:4] == [
         ("Treated", "1", "Drug"),
         ("Treated", "2", "Vehicle"),
         ("Treated", "3", "Second; drug"),
@@ -188,7 +189,7 @@ def test_the_api_lists_the_tables_of_the_bundle_with_their_columns(cast, review)
 
 
 def test_syrf_cells_keep_a_position_for_each_treatment(cast, review):
-    header, _, treated = syrf_rows(cast.admin, "quantitative_data")
+    header, _, treated, _ = syrf_rows(cast.admin, "quantitative_data")
     row = dict(zip(header, treated, strict=True))
     assert (row["TreatmentLabel(s)"], row["IsTreatmentControl"]) == (
         *("Drug;Vehicle;Second: drug", "False;True;False"),
