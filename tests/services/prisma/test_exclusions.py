@@ -11,6 +11,7 @@ from gleanery.core.screening.rule import Preset, Tiebreak, Verdict
 from gleanery.core.statistics.counting import Family
 from gleanery.models.screening import Ruling
 from gleanery.models.stages import Stage
+from gleanery.services.decision_import.undoing import undo_import
 from gleanery.services.duplicates.comparing import compare_studies
 from gleanery.services.duplicates.merging import merge_studies, part_study
 from gleanery.services.full_texts.not_retrieved import mark_not_retrieved, undo_not_retrieved
@@ -28,6 +29,8 @@ from gleanery.services.stages.previews import preview_change
 from gleanery.services.stages.settings import ReasonSetting
 from gleanery.services.statistics.administering import switch_family
 from gleanery.services.studies.lookup import study_of
+from tests import imports
+from tests.parcels import packed, unpacked
 from tests.reviews import INCLUDE, add_studies, run_jobs, screening_stage
 
 STUDIES = 6
@@ -148,3 +151,27 @@ def test_exclusions_by_reason_always_equal_a_recount(cast, seed):
                 unclear,
             )
     assert list(tallies("default")) == []
+
+
+def test_exclusions_follow_an_import_its_undoing_and_a_move(cast):
+    def by_label(project):
+        (stage,) = project.stages.all()
+        assert list(tallies("default")) == []
+        labels = dict(stage.reasons.values_list("pk", "label"))
+        return {labels[pk]: n for pk, n in exclusions_in(stage, "default").by_reason.items() if n}
+
+    add_studies(cast.admin, 3)
+    stage = screening_stage(cast.admin, Preset.SINGLE, reasons=[ReasonSetting("Not rats")])
+    for number in (1, 2):
+        decide(cast.reviewer, stage.pk, number, Choice(Verdict.EXCLUDE, stage.reasons.get().pk))
+    table = "study,reviewer,decision,reason\n2,R,Included,\n3,R,Excluded,No drug\n"
+    choices = {"overwrite": True, "reasons": {"No drug": "No drug"}}
+    batch = imports.imported(
+        cast.admin, stage, table, {"R": imports.member(cast.reviewer)}, **choices
+    )
+    assert by_label(cast.project) == {"Not rats": 1, "No drug": 1}
+    moved = unpacked(cast.owner.user, packed(cast.owner))
+    assert by_label(moved.project) == {"Not rats": 1, "No drug": 1}
+    undo_import(cast.admin, batch.pk)
+    run_jobs()
+    assert by_label(cast.project) == {"Not rats": 2}
