@@ -15,7 +15,7 @@ from gleanery.api.stretches import StretchOf, StretchQuery
 from gleanery.api.study_updates import StudyChanges
 from gleanery.core.screening.rule import Left, Status, Verdict
 from gleanery.models.events import Event
-from gleanery.services.paging import Page, Stretch, page_of
+from gleanery.services.paging import Page, page_of
 from gleanery.services.studies import browsing
 from gleanery.services.studies.selection import OwnWork, Selection
 from gleanery.services.study_updates.correcting import correct_study
@@ -114,7 +114,7 @@ class HistoryQuery(RevealQuery, PageQuery):
 
 
 @router.get("/projects/{uuid:project_id}/studies", response=StretchOf[StudyDetailOut])
-def list_studies(request: HttpRequest, project_id: UUID, query: Query[ListQuery]) -> Stretch[Any]:
+def list_studies(request: HttpRequest, project_id: UUID, query: Query[ListQuery]) -> Page[Any]:
     actor = acting(request, project_id)
     page = browsing.list_studies(
         actor, query.selection, query.paging, query.place, reveal=query.reveal

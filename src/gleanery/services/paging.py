@@ -93,13 +93,9 @@ START = Place()
 
 
 @dataclass(frozen=True)
-class Stretch(Generic[T]):
+class Stretch(Page[T]):
     """A page of studies. It leads to its neighbours by number, so a late one is as quick."""
 
-    items: list[T]
-    total: int | None
-    page: int
-    page_size: int
     numbers: list[int]
     previous_before: int | None
     next_after: int | None
@@ -128,11 +124,8 @@ class Stretch(Generic[T]):
         )
 
     @property
-    def page_count(self) -> int | None:
-        return None if self.total is None else max(1, -(-self.total // self.page_size))
-
-    def map(self, convert: Callable[[T], U]) -> "Stretch[U]":
-        return self.holding([convert(item) for item in self.items])
+    def has_next(self) -> bool:
+        return self.next_after is not None
 
     def holding(self, items: list[U]) -> "Stretch[U]":
         return Stretch(**{**vars(self), "items": items})
