@@ -58,6 +58,8 @@ class Target:
         self._web_killed_at = time.monotonic()
 
     def kill_worker(self) -> None:
+        # A web process that is starting does not listen yet, and would be taken for the worker.
+        self.wait_until_ready()
         self._kill_child(listens=False)
 
     def run(self, *arguments: str) -> subprocess.CompletedProcess[str]:
