@@ -21,8 +21,9 @@ def arguments() -> argparse.Namespace:
     add("--no-commands", action="store_true")
     add("--only", default="", metavar="TEXT", help="Only the requests whose name has it.")
     add("--keep", type=Path, metavar="DIR", help="Build the instance here, or go on with it.")
-    add("--output", type=Path, default=Path("routes.csv"), metavar="FILE", help="Every figure.")
+    add("--output", type=Path, default=Path("build/routes.csv"), help="Every figure.")
     options = parser.parse_args()
+    options.output.parent.mkdir(exist_ok=True)
     if options.keep and os.environ.get("DATABASE_URL"):
         parser.error("--keep is for SQLite. On PostgreSQL each run has a database of its own.")
     if options.keep and any(options.keep.glob("*")) and not (options.keep / "walk").exists():

@@ -39,7 +39,7 @@ def test_pairs_that_were_not_counted_are_never_shown_as_none_or_as_a_number(cast
     page = api.get(f"{cast.api}/duplicates/pairs?pageSize=1").json()
     assert (page["total"], page["pageCount"]) == (None, None)
     browser = browser_of(cast.owner)
-    assert "Decide on the doubtful pairs" in browser.get(f"{cast.pages}/").text
+    assert "Check thousands of possible duplicates" in browser.get(f"{cast.pages}/").text
     search = browser.get(f"{cast.pages}/searches/{cast.project.searches.get().pk}/")
     assert "Check thousands of possible duplicates" in search.text
     assert "To check (thousands)" in browser.get(f"{cast.pages}/duplicates/").text
