@@ -1,22 +1,20 @@
 """Who may open a project, and the transaction in which every change to one is made."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from uuid import UUID
 
-from django.db import connection, models, transaction
+from django.db import connection, models
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
 from gleanery.models.accounts import User
 from gleanery.models.projects import Member, Project
 from gleanery.services.prepared import prepared
+from gleanery.services.write_queue import atomic_in_turn
 
 _NO_PROJECT = "There is no such project, or you are not a member of it."
-_SQLITE_QUEUE = threading.RLock()
-_QUEUE_SECONDS = 5
 
 
 def member_of(user: User, project_id: UUID) -> Member:
@@ -54,26 +52,11 @@ def changing(actor: Member, right: Right, *, when_archived: bool = False) -> Ite
 @contextmanager
 def locked(project_id: UUID) -> Iterator[None]:
     """The project's write lock alone, for work that is not a member's request."""
-    with _in_turn(), transaction.atomic():
+    with atomic_in_turn():
         # On SQLite the transaction began IMMEDIATE, and so holds the only write lock there is.
         if connection.features.has_select_for_update:
             _lock(project_id)
         yield
-
-
-@contextmanager
-def _in_turn() -> Iterator[None]:
-    """SQLite's waiting writers sleep for up to 100 ms between tries, so a process queues its own.
-
-    One that has waited long leaves the queue, so that it is SQLite that times it out.
-    """
-    is_queued = connection.vendor == "sqlite" and not connection.in_atomic_block
-    has_turn = is_queued and _SQLITE_QUEUE.acquire(timeout=_QUEUE_SECONDS)
-    try:
-        yield
-    finally:
-        if has_turn:
-            _SQLITE_QUEUE.release()
 
 
 @prepared
