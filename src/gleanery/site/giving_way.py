@@ -4,6 +4,7 @@ Python runs one thread at a time, and a request loses its turn at each query. Be
 is writing an export, a decision would wait at every one of them, while it holds the write lock.
 """
 
+import math
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -14,27 +15,32 @@ from django.http import FileResponse, HttpRequest, HttpResponseBase, StreamingHt
 from gleanery.core import limits
 from gleanery.site.middleware import View
 
-_LONGEST_WAIT = 15
-"""As a multiple of what the last chunk cost, so that a download always goes on."""
+_REST, _LONGEST_WAIT = 2, 15
+"""As multiples of what the last chunk cost, so that a download always goes on."""
+_BUSY_SECONDS = 0.1
+"""For so long after one request has come, another is expected."""
 
 
 class Traffic:
     def __init__(self) -> None:
-        self._requests = 0
+        self._requests, self._last_at = 0, -math.inf
         self._changed = threading.Condition()
 
     def add(self, requests: int) -> None:
         with self._changed:
             self._requests += requests
+            self._last_at = time.monotonic() if requests > 0 else self._last_at
             self._changed.notify_all()
 
     def between(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
-        began = time.thread_time()
+        began, opened_at = time.thread_time(), time.monotonic()
         for chunk in chunks:
             yield chunk
+            cost = time.thread_time() - began
+            if self._last_at > max(opened_at, time.monotonic() - _BUSY_SECONDS):
+                time.sleep(cost * _REST)
             with self._changed:
-                patience = (time.thread_time() - began) * _LONGEST_WAIT
-                self._changed.wait_for(lambda: not self._requests, patience)
+                self._changed.wait_for(lambda: not self._requests, cost * _LONGEST_WAIT)
             began = time.thread_time()
 
 

@@ -12,6 +12,7 @@ from gleanery.core.batching import batched
 from gleanery.core.children import Child, received, reply
 from gleanery.core.citations.record import Record
 from gleanery.core.duplicates.matching import Duplicates, find_duplicates
+from gleanery.core.priority import use_only_idle_time
 
 _BATCH = 1_000
 
@@ -21,10 +22,11 @@ def find_duplicates_elsewhere(
     *,
     known_distinct: list[tuple[int, int]],
     known_groups: list[list[int]],
+    in_idle_time: bool = False,
 ) -> Duplicates:
     """As `find_duplicates`. If the process dies, that is an `OSError`."""
     with closing(Child(__name__)) as child:
-        child.send((known_distinct, known_groups))
+        child.send((known_distinct, known_groups, in_idle_time))
         for batch in batched(records, _BATCH):
             child.send(batch)
         child.send(None)
@@ -34,6 +36,8 @@ def find_duplicates_elsewhere(
 
 if __name__ == "__main__":
     messages = received()
-    distinct, groups = next(messages)
+    distinct, groups, is_patient = next(messages)
+    if is_patient:
+        use_only_idle_time()
     sent = chain.from_iterable(messages)
     reply(find_duplicates(sent, known_distinct=distinct, known_groups=groups))

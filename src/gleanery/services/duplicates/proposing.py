@@ -1,9 +1,10 @@
 """Matching all of a project's citations, as one snapshot holds them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -11,10 +12,11 @@ from django.db.models.functions import Substr
 
 from gleanery.core.citations.record import Record
 from gleanery.core.duplicates.elsewhere import find_duplicates_elsewhere
-from gleanery.core.duplicates.matching import find_duplicates
+from gleanery.core.duplicates.matching import Duplicates, find_duplicates
 from gleanery.core.duplicates.profile import ABSTRACT_CHARACTERS
 from gleanery.models.duplicates import Confirmation, PairState, StudyPair
 from gleanery.models.studies import Study
+from gleanery.services.crowds import is_crowded
 from gleanery.services.duplicates.groups import Group
 from gleanery.services.duplicates.work import KINDS
 from gleanery.services.snapshots import snapshot
@@ -59,7 +61,8 @@ def propose(project_id: UUID) -> Proposal:
         distinct = list(pairs.filter(state=PairState.DISTINCT).values_list("first", "second"))
         named = {pk for each in (*present, *distinct) for pk in each}
         at = {pk: position for position, pk in enumerate(ids) if pk in named}
-        find = find_duplicates if len(ids) < _MANY else find_duplicates_elsewhere
+        elsewhere = partial(find_duplicates_elsewhere, in_idle_time=is_crowded())
+        find: Callable[..., Duplicates] = find_duplicates if len(ids) < _MANY else elsewhere
         found = find(
             _records(studies, reading),
             known_distinct=[(at[a], at[b]) for a, b in distinct if a in at and b in at],

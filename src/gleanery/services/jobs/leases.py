@@ -31,6 +31,8 @@ class LeaseLost(Exception):
 class Lease:
     def __init__(self, job: Job) -> None:
         self.job = job
+        self.is_alone = True
+        """Whether nobody else recorded a change before the last step. If not, keep steps small."""
         self._rest_until = 0.0
         self._last_event: list[tuple[int]] | None = None
 
@@ -50,11 +52,11 @@ class Lease:
             began = time.monotonic()
             if not self.renew(percent=min(int(fraction * 100), 99)):
                 raise LeaseLost
-            is_alone = self._last_event in (None, _last_event())
+            self.is_alone = self._last_event in (None, _last_event())
             yield
             self._last_event = _last_event()
         ended = time.monotonic()
-        self._rest_until = ended + (ended - began) * (1 if is_alone else _REST_IN_COMPANY)
+        self._rest_until = ended + (ended - began) * (1 if self.is_alone else _REST_IN_COMPANY)
 
     @contextmanager
     def last_step(self, failure: Refusal | None = None) -> Iterator[None]:

@@ -1,11 +1,15 @@
 """One ranking of a stage: read a moment of it, learn, and publish the head in one short write."""
 
 import logging
+import operator
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from multiprocessing.connection import Connection
+from typing import Any
 
 import numpy as np
 from django.conf import settings
@@ -15,6 +19,7 @@ from django.utils import timezone
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
+from gleanery.core.priority import use_only_idle_time
 from gleanery.core.ranking.hints import Hints
 from gleanery.core.ranking.scoring import best_first, score
 from gleanery.core.screening.rule import Verdict
@@ -22,6 +27,7 @@ from gleanery.models.events import Event
 from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.services.access import locked
+from gleanery.services.crowds import is_crowded
 from gleanery.services.ranking import head
 from gleanery.services.ranking.caches import forget_features
 from gleanery.services.ranking.features import Corpus, Ids, corpus_of
@@ -30,6 +36,9 @@ from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.pools import pool_of
 from gleanery.services.statistics.source import Source
 from gleanery.services.studies.lookup import published_searches
+
+Runner = Callable[..., Any]
+"""Calls its first argument with the others."""
 
 _LONGEST_REST = 30.0
 
@@ -52,16 +61,25 @@ class _Moment:
 
 def serve(pipe: Connection) -> None:
     """The life of a process in the ranking lane."""
+    spare = ThreadPoolExecutor(1, initializer=use_only_idle_time)
+
+    def run(work: Callable[..., Any], *arguments: object) -> Any:
+        if not is_crowded():
+            return work(*arguments)
+        spare.submit(close_old_connections).result()
+        return spare.submit(work, *arguments).result()
+
     with suppress(EOFError, KeyboardInterrupt):
         while True:
-            rerank(pipe.recv())
+            rerank(pipe.recv(), run)
             pipe.send(None)
 
 
-def rerank(claim: Claim) -> None:
+def rerank(claim: Claim, run: Runner = operator.call) -> None:
+    """`run` does the long parts, which write nothing to the database."""
     close_old_connections()
     try:
-        _rerank(claim)
+        _rerank(claim, run)
     except Refusal as refusal:
         claim.fail(refusal.detail)
     except (OperationalError, InterfaceError):
@@ -71,18 +89,18 @@ def rerank(claim: Claim) -> None:
         claim.fail("It met an error on the server. The operator will find the cause in the log.")
 
 
-def _rerank(claim: Claim) -> None:
+def _rerank(claim: Claim, run: Runner) -> None:
     began = time.monotonic()
     spell = claim.held().first()
     if spell is None:
         return
-    moment, cached, best = _read(spell.stage_id), spell.features, []
+    moment, cached, best = run(_read, spell.stage_id), spell.features, []
     project_id = moment.stage.project_id
     if moment.waiting.any():
-        corpus = corpus_of(moment.stage, moment.citations, cached)
+        corpus = run(corpus_of, moment.stage, moment.citations, cached)
         if corpus.name != cached and claim.held().update(features=corpus.name):
             forget_features(project_id, spell.stage_id, but=corpus.name)
-        best = _best(moment, corpus)
+        best = run(_best, moment, corpus)
 
     with locked(project_id):
         stage = Stage.objects.filter(pk=spell.stage_id, fence=None).first()

@@ -48,7 +48,7 @@ def import_search(lease: Lease) -> None:
             stored.update(
                 first_number=first_number, format=reading.format, encoding=reading.encoding
             )
-        for rows, notices in _batches(search, reading, report):
+        for rows, notices in _batches(lease, reading, report):
             with lease.step(reading.fraction), connection.cursor() as cursor:
                 store_notices(search, notices)
                 insert_rows(Citation, ("search_id", "position", *COLUMNS), rows)
@@ -90,22 +90,23 @@ def _first_free_number(search: Search) -> int:
 
 
 def _batches(
-    search: Search, reading: Reading, report: ImportReport
+    lease: Lease, reading: Reading, report: ImportReport
 ) -> Iterator[tuple[list[list[Any]], list[Notice]]]:
     rows: list[list[Any]] = []
     notices: list[Notice] = []
-    size = 0
+    search_id, size = lease.job.search.pk, 0
     for item in reading:
         if isinstance(item, Record):
             report.count(item, reading.source)
             row = row_of(item)
-            rows.append([search.pk, report.records, *row])
+            rows.append([search_id, report.records, *row])
             size += len(item.title) + len(item.abstract) + len(row[-1] or "")
         else:
             report.note(item)
             notices.append(item)
             size += len(item.text)
-        if len(rows) + len(notices) == _BATCH_RECORDS or size > _BATCH_CHARACTERS:
+        fullness = max((len(rows) + len(notices)) / _BATCH_RECORDS, size / _BATCH_CHARACTERS)
+        if fullness >= (1 if lease.is_alone else 0.25):
             yield rows, notices
             rows, notices, size = [], [], 0
     if rows or notices:

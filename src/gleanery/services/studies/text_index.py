@@ -31,7 +31,7 @@ def index_text(lease: Lease) -> None:
     fraction: float | None = 0
     while fraction is not None:
         with lease.step(fraction):
-            fraction = _index_batch(unindexed)
+            fraction = _index_batch(unindexed, _BATCH if lease.is_alone else _BATCH // 4)
     with lease.last_step():
         pass
 
@@ -45,7 +45,7 @@ def complete_index(project_id: UUID) -> None:
             detail = "The text of a large import is still being indexed. Try again in a minute."
             raise Refusal(Code.INDEX_BUILDING, detail, field="q")
         with locked(project_id):
-            _index_batch(_unindexed(project_id))
+            _index_batch(_unindexed(project_id), _BATCH)
         time.sleep(time.monotonic() - began)
 
 
@@ -148,12 +148,12 @@ def _unindexed(project_id: UUID) -> QuerySet[Search]:
     return published_searches(project_id).filter(indexed_count__lt=F("record_count"))
 
 
-def _index_batch(searches: QuerySet[Search]) -> float | None:
+def _index_batch(searches: QuerySet[Search], size: int) -> float | None:
     """The share of a search that is now indexed, or none if there was nothing to do."""
     search = searches.only("indexed_count", "record_count").first()
     if search is None:
         return None
-    done, last = search.indexed_count, min(search.indexed_count + _BATCH, search.record_count)
+    done, last = search.indexed_count, min(search.indexed_count + size, search.record_count)
     remember(_between(search.pk, done, last))
     Search.objects.filter(pk=search.pk).update(indexed_count=last)
     return last / search.record_count
