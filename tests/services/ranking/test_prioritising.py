@@ -1,12 +1,14 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import connection, connections
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -22,7 +24,7 @@ from gleanery.services.duplicates.merging import part_study
 from gleanery.services.operating.stored_files import stored_names
 from gleanery.services.pilots.rounds import start_pilot
 from gleanery.services.projects.lifecycle import delete_project
-from gleanery.services.ranking import features, head
+from gleanery.services.ranking import features, head, reranking
 from gleanery.services.ranking.caches import folder_of, forget_unused_features
 from gleanery.services.ranking.prioritising import State, order_of, prioritise
 from gleanery.services.ranking.reranking import rerank
@@ -68,6 +70,22 @@ def test_the_keywords_give_a_start_and_second_opinions_follow_in_the_same_order(
     )
     assert Job.objects.count() == jobs
     assert_served(cast.owner)
+
+
+def test_beside_a_crowd_it_ranks_in_a_spare_thread_to_the_same_order(cast, stage, monkeypatch):
+    def best_first():
+        return list(head.head_of(stage).order_by("-rank").values_list("study", flat=True))
+
+    run_rankings()
+    usual = best_first()
+    head.shuffle_back(stage)
+    Prioritisation.objects.update(seen_event_id=None, not_before=timezone.now())
+    with ThreadPoolExecutor(1) as spare:
+        monkeypatch.setattr(reranking, "ThreadPoolExecutor", Mock(return_value=spare))
+        monkeypatch.setattr(reranking, "is_crowded", lambda: True)
+        reranking.serve(Mock(recv=Mock(side_effect=[*due_rankings(), EOFError])))
+        spare.submit(connections.close_all)
+    assert best_first() == usual != []
 
 
 def test_a_fed_stage_learns_from_decisions_alone_and_serves_only_its_pool(cast):
