@@ -76,7 +76,7 @@ LIMITS = [
     Limit(
         "Citation file, unpacked",
         limits.CITATION_FILE_BYTES,
-        lambda a, n: a.upload("searches", "search.zip", inputs.write_zipped_record, n),
+        lambda a, n: a.upload("searches", "search.zip", inputs.write_zipped_records, n),
         large=(0,),
     ),
     Limit(

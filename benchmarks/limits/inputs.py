@@ -59,13 +59,13 @@ def write_records(path: Path, count: int) -> None:
         file.writelines(f"TY  - JOUR\nTI  - Study {n}\nER  - \n" for n in range(count))
 
 
-def write_zipped_record(path: Path, size: int) -> None:
-    """One record and then blank lines, `size` bytes in all once unpacked."""
+def write_zipped_records(path: Path, size: int) -> None:
+    """A record and a blank line in each MiB, `size` bytes in all once unpacked."""
     record = b"TY  - JOUR\nTI  - A study\nER  - \n"
-    line = b" " * (limits.MIB - 1) + b"\n"
+    padded = record.ljust(limits.MIB - 1) + b"\n"
     with (
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         archive.open("search.ris", "w", force_zip64=True) as file,
     ):
-        whole, rest = divmod(size - len(record), len(line))
-        file.writelines([record, *[line] * whole, line[:rest]])
+        whole, rest = divmod(size, len(padded))
+        file.writelines([*[padded] * whole, b" " * rest])

@@ -125,6 +125,14 @@ def test_an_unforeseen_error_fails_the_job_without_showing_its_text(cast, job, m
     assert "secret" not in failed.error_detail
 
 
+def test_a_job_that_runs_out_of_memory_says_so(cast, job, monkeypatch):
+    monkeypatch.setitem(runner._WORK, job.kind, lambda lease: bytes(2**62))
+    run_job(job.pk)
+    failed = job_of(cast.owner, job.pk)
+    assert (failed.state, failed.error_code) == ("failed", "LIMIT_EXCEEDED")
+    assert "too little memory" in failed.error_detail
+
+
 def test_a_purge_goes_on_after_any_number_of_passing_faults(cast, job, monkeypatch):
     def in_use(name):
         raise PermissionError(name)

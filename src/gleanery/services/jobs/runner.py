@@ -81,6 +81,13 @@ def run_job(job_id: int) -> None:
     except (OperationalError, InterfaceError, OSError):
         # A lost connection, a full disk or a file in use may pass.
         _log.exception("Job %s (%s) starts again when its lease runs out", job_id, lease.job.kind)
+    except MemoryError:
+        _log.exception("Job %s (%s) ran out of memory", job_id, lease.job.kind)
+        detail = (
+            "The server has too little memory for this. If it is a file, send it in several parts. "
+            "If not, ask the operator for more memory."
+        )
+        _fail(lease, Refusal(Code.LIMIT_EXCEEDED, detail))
     except Exception:
         _log.exception("Job %s (%s) failed", job_id, lease.job.kind)
         detail = "The job met an error on the server. The operator will find the cause in the log."
