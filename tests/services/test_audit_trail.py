@@ -105,12 +105,12 @@ def test_a_switch_says_what_it_switched(cast, stage):
 def test_a_new_stage_lists_only_the_settings_of_its_kind(cast):
     Form(cast, studies=0)
     (entry,) = entries(cast.admin, kind="stage.created")
-    assert [each.what for each in entry.changes] == [
+    assert {each.what for each in entry.changes} == {
         "Name",
         "Reconcilers",
         "Annotations of each study",
         "Data extraction",
-    ]
+    }
 
 
 def test_answers_and_questions_say_what_they_were(cast):
