@@ -31,7 +31,7 @@ class Review:
 
     def __init__(self, server: Server, folder: Path, members: int, studies: int) -> None:
         team = seed(folder, "team", members)
-        self.server, (self.owner, *self.reviewers) = server, team["people"]
+        self.server, (self.owner, *self.reviewers) = server, team["people"][:51]
         self.api, project = api_client(server, self.owner), f"/projects/{team['project']}"
         ris = "".join(f"TY  - JOUR\nTI  - Study {n}\nER  - \n" for n in range(studies))
         search = self.api.post(f"/api{project}/searches", files={"file": ("a.ris", ris)}).json()
