@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from gleanery.core.batching import batched
 from gleanery.models.stages import Stage
 from gleanery.services.stages.aligning import BATCH
 from gleanery.services.studies.lookup import published_searches, studies_in
@@ -46,4 +47,4 @@ def _any_numbers(stage: Stage, amount: int) -> Iterator[list[int]]:
     for place in random.sample(range(starts[-1]), min(amount, starts[-1])):
         search = bisect_right(starts, place) - 1
         numbers.append(searches[search][0] + place - starts[search])
-    return (numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH))
+    return batched(numbers, BATCH)
