@@ -20,6 +20,10 @@ class Migration(migrations.Migration):
     dependencies = [("gleanery", "{last}")]
     operations = [migrations.RunSQL("CREATE TABLE gleanery_later (id integer)")]
 """
+UNFINISHED_WORK = """
+    SELECT 1 FROM gleanery_job WHERE finished_at IS NULL
+    UNION SELECT 1 FROM gleanery_prioritisation WHERE ended_at IS NULL AND rankings = 0
+"""
 
 
 @pytest.fixture(scope="module")
@@ -30,9 +34,7 @@ def saved(tmp_path_factory):
         source = Instance(folder, env)
         with source.serve("--demo"):
             token = source.run("token", "admin@example.org").stdout.strip()
-            wait_until(
-                lambda: not ask(source, "SELECT 1 FROM gleanery_job WHERE finished_at IS NULL")
-            )
+            wait_until(lambda: not ask(source, UNFINISHED_WORK))
             contents = contents_of(source)
             assert source.run("backup", str(folder / "saved.zip")).returncode == 0
             refused = source.run("restore", str(folder / "saved.zip"), "--replace")
