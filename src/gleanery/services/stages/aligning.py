@@ -3,14 +3,13 @@
 import json
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from gleanery.core.screening.earmarks import UNMARKED, Earmark
 from gleanery.core.screening.rule import Status, Verdict
 from gleanery.core.screening.standing import votes_in
 from gleanery.models.events import Event
@@ -21,7 +20,7 @@ from gleanery.services.access import locked
 from gleanery.services.annotations.headway import restate_studies
 from gleanery.services.bulk import insert_rows
 from gleanery.services.stages.owed import restate_owed
-from gleanery.services.studies.lookup import studies_in
+from gleanery.services.statistics.source import IS_IN_PROJECT
 
 BATCH = 400
 
@@ -41,12 +40,24 @@ class Columns(NamedTuple):
 
 
 class _Stored(NamedTuple):
-    was: Columns
-    ruling: Verdict | None
-    verdicts: dict[int, Verdict]
+    """All that decides an entry's columns, and those columns. Few entries differ in it."""
+
+    decisions: str | None = None
+    """Such as '3 include,17 exclude'."""
+    ruling: str | None = None
     is_set_aside: bool = False
-    earmark: Earmark = UNMARKED
     closed: bool = False
+    pilot_round: int = 0
+    piloting: bool = False
+    named_for: str = ""
+    in_pool: bool = False
+    status: str = Status.UNSCREENED.value
+    wanted: int = 0
+    taken_by: str = ""
+
+    @property
+    def was(self) -> Columns:
+        return Columns(self.in_pool, self.status, self.wanted, self.taken_by)
 
 
 def catch_up(project_id: UUID, **which: object) -> None:
@@ -64,7 +75,7 @@ def align(stages: Sequence[Stage], study_ids: Sequence[int]) -> None:
         _delete_withdrawn(withdrawal, study_ids)
     rows = [
         (stage_id, study_id, random_rank(), *columns)
-        for stage_id, study_id, columns in misaligned(stages, study_ids)
+        for stage_id, study_id, columns in _misaligned(stages, study_ids)
     ]
     with connection.cursor() as cursor:
         cursor.executemany(_STORE, rows)
@@ -74,9 +85,9 @@ def align(stages: Sequence[Stage], study_ids: Sequence[int]) -> None:
         restate_studies(stage, study_ids)
 
 
-def next_batch(stages: Sequence[Stage], after: int, database: str = "default") -> list[int]:
+def next_batch(stages: Sequence[Stage], after: int) -> list[int]:
     """The ids of the next studies that have, or may need, an entry in one of the stages."""
-    entries = PoolEntry.objects.using(database).filter(study__gt=after).order_by("study_id")
+    entries = PoolEntry.objects.filter(study__gt=after).order_by("study_id")
     parts = [entries.filter(stage=stage) for stage in stages]
     parts += (
         _included(entries, stage.fed_by_id)
@@ -87,38 +98,19 @@ def next_batch(stages: Sequence[Stage], after: int, database: str = "default") -
     return sorted(found)[:BATCH]
 
 
-def misaligned(
-    stages: Sequence[Stage], study_ids: Sequence[int], database: str = "default"
-) -> Iterator[tuple[int, int, Columns]]:
-    """What each entry should hold, by stage and study, where it does not. Feeders come first."""
-    entries = PoolEntry.objects.using(database).filter(study__in=study_ids)
-    passed_on: dict[int, set[int]] = {}
-    for stage in stages:
-        if stage.fed_by_id and stage.fed_by_id not in passed_on:
-            included = _included(entries, stage.fed_by_id)
-            passed_on[stage.fed_by_id] = set(included.values_list("study", flat=True))
-        stored = _stored(entries.filter(stage=stage))
-        if stage.fed_by_id:
-            pool = passed_on[stage.fed_by_id]
-        else:
-            present = studies_in(stage.project_id).using(database).filter(pk__in=stored)
-            pool = set(present.values_list("pk", flat=True))
-        passed_on[stage.pk] = set()
-        # Few studies differ in what decides their columns, and this runs under the write lock.
-        due_for = cache(partial(_due, stage))
-        for study_id in stored.keys() | pool:
-            entry = stored.get(study_id) or _Stored(Columns(), None, {})
-            taken_by = taken_by_of(entry.verdicts) if stage.is_screening else entry.was.taken_by
-            votes, takers = votes_in(entry.verdicts), takers_in(taken_by)
-            held = entry.earmark.holds(takers)
-            in_pool = study_id in pool and not entry.is_set_aside
-            due = Columns(*due_for(in_pool, votes, entry.ruling, len(takers), held), taken_by)
-            if entry.closed and due.status == Status.UNSCREENED:
-                due = due._replace(wanted=0)
-            if due.in_pool and due.status == Status.INCLUDED:
-                passed_on[stage.pk].add(study_id)
-            if due != entry.was:
-                yield stage.pk, study_id, due
+def count_misaligned_in(stage: Stage, database: str) -> int:
+    """It takes the feeder's entries as stored, so one fault may show in both stages."""
+    every = ", ".join(str(at) for at, _ in enumerate(("belongs", *_Stored._fields), 1))
+    groups = _rows(database, f"SELECT *, count(*) FROM ({_described(stage)}) e GROUP BY {every}")
+    found = 0
+    for belongs, *columns, amount in groups:
+        entry = _Stored(*columns)
+        found += amount * (_due(stage, entry, belongs) != entry.was)
+    if stage.fed_by_id:
+        entries = PoolEntry.objects.using(database)
+        entered = Exists(entries.filter(stage=stage, study=OuterRef("study")))
+        found += _included(entries, stage.fed_by_id).filter(~entered).count()
+    return found
 
 
 def standing_decisions(stage: Stage) -> QuerySet[Decision]:
@@ -138,33 +130,69 @@ def _included(entries: QuerySet[PoolEntry], stage_id: int) -> QuerySet[PoolEntry
     return entries.filter(stage_id=stage_id, status=Status.INCLUDED, in_pool__in=[True])
 
 
-def _stored(entries: QuerySet[PoolEntry]) -> dict[int, _Stored]:
-    """By study id."""
-    stored: dict[int, _Stored] = {}
-    judged = ("ruling__verdict", "decisions__member", "decisions__verdict")
-    marks = ("pilot_round", "piloting", "named_for")
-    for study_id, aside, closed, ruling, member_id, verdict, *columns in entries.values_list(
-        "study", "aside", "closed", *judged, *marks, *Columns._fields
-    ):
-        if study_id not in stored:
-            ruled = Verdict(ruling) if ruling else None
-            mark, was = earmark_of(*columns[: len(marks)]), Columns(*columns[len(marks) :])
-            stored[study_id] = _Stored(was, ruled, {}, aside is not None, mark, closed)
-        if member_id:
-            stored[study_id].verdicts[member_id] = Verdict(verdict)
-    return stored
+def _misaligned(
+    stages: Sequence[Stage], study_ids: Sequence[int]
+) -> Iterator[tuple[int, int, Columns]]:
+    """What each entry should hold, by stage and study, where it does not. Feeders come first."""
+    if not study_ids:
+        return
+    among = f"AND p.study_id IN ({', '.join(f'{pk:d}' for pk in study_ids)})"
+    passed_on: dict[int, set[int]] = {}
+    for stage in stages:
+        if stage.fed_by_id and stage.fed_by_id not in passed_on:
+            included = _included(PoolEntry.objects.filter(study__in=study_ids), stage.fed_by_id)
+            passed_on[stage.fed_by_id] = set(included.values_list("study", flat=True))
+        rows = _rows(DEFAULT_DB_ALIAS, f"{_described(stage, 'p.study_id,')} {among}")
+        stored = {study_id: _Stored(*columns) for study_id, _, *columns in rows}
+        pool = passed_on[stage.fed_by_id] if stage.fed_by_id else {r[0] for r in rows if r[1]}
+        passed_on[stage.pk] = set()
+        due_for = cache(partial(_due, stage))
+        for study_id in stored.keys() | pool:
+            entry = stored.get(study_id) or _Stored()
+            due = due_for(entry, study_id in pool)
+            if due.in_pool and due.status == Status.INCLUDED:
+                passed_on[stage.pk].add(study_id)
+            if due != entry.was:
+                yield stage.pk, study_id, due
 
 
-def _due(
-    stage: Stage,
-    in_pool: bool,
-    votes: tuple[int, int],
-    ruling: Verdict | None,
-    takers: int,
-    held: bool,
-) -> tuple[bool, str, int]:
-    status = stage.rule.status(*votes, ruling, held=held)
-    return in_pool, status.value, stage.wanted(status, takers) if in_pool and not held else 0
+def _described(stage: Stage, first: str = "") -> str:
+    """SQL for each entry `p`: whether its study comes to the stage, and then its `_Stored`."""
+    joined = "group_concat" if connection.vendor == "sqlite" else "string_agg"
+    belongs = IS_IN_PROJECT
+    if stage.fed_by_id:
+        belongs = f"""EXISTS (
+            SELECT 1 FROM gleanery_poolentry f WHERE f.stage_id = {stage.fed_by_id:d}
+                AND f.study_id = p.study_id AND f.in_pool AND f.status = '{Status.INCLUDED}')"""
+    return f"""
+        SELECT {first} {belongs} AS belongs,
+            (SELECT {joined}(d.member_id || ' ' || d.verdict, ',') FROM gleanery_decision d
+                WHERE d.entry_id = p.id) AS decisions,
+            r.verdict, a.entry_id IS NOT NULL AS aside, p.closed, p.pilot_round, p.piloting,
+            p.named_for, p.in_pool, p.status, p.wanted, p.taken_by
+        FROM gleanery_poolentry p
+        LEFT JOIN gleanery_ruling r ON r.entry_id = p.id
+        LEFT JOIN gleanery_setaside a ON a.entry_id = p.id
+        WHERE p.stage_id = {stage.pk:d}
+    """
+
+
+def _rows(database: str, query: str) -> list[tuple[Any, ...]]:
+    with connections[database].cursor() as cursor:
+        cursor.execute(query)
+        return list(cursor.fetchall())
+
+
+def _due(stage: Stage, entry: _Stored, belongs: bool) -> Columns:
+    said = map(str.split, entry.decisions.split(",") if entry.decisions else ())
+    verdicts = {int(member_id): Verdict(verdict) for member_id, verdict in said}
+    taken_by = taken_by_of(verdicts) if stage.is_screening else entry.taken_by
+    takers, ruling = takers_in(taken_by), Verdict(entry.ruling) if entry.ruling else None
+    held = earmark_of(entry.pilot_round, entry.piloting, entry.named_for).holds(takers)
+    status = stage.rule.status(*votes_in(verdicts), ruling, held=held)
+    in_pool = bool(belongs) and not entry.is_set_aside
+    is_queued = in_pool and not held and not (entry.closed and status is Status.UNSCREENED)
+    return Columns(in_pool, status.value, stage.wanted(status, len(takers)) * is_queued, taken_by)
 
 
 def _delete_withdrawn(withdrawal: Withdrawal, study_ids: Sequence[int]) -> None:

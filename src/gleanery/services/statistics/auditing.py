@@ -17,7 +17,7 @@ from gleanery.models.statistics import Audit, Checkpoint
 from gleanery.services.access import locked
 from gleanery.services.annotations.recounting import repair_headway
 from gleanery.services.snapshots import snapshot
-from gleanery.services.stages.aligning import misaligned, next_batch
+from gleanery.services.stages.aligning import count_misaligned_in
 from gleanery.services.stages.fences import start_bulk_job
 from gleanery.services.statistics.checkpoints import daily_identity, record_daily_checkpoint
 from gleanery.services.statistics.sweeping import sweep
@@ -76,9 +76,5 @@ def _is_due(project_id: UUID) -> bool:
 
 def count_misaligned(project_id: UUID, database: str) -> int:
     """Fenced stages are expected to lag, and are left out."""
-    found = after = 0
-    stages = list(Stage.objects.using(database).filter(project_id=project_id, fence=None))
-    while batch := next_batch(stages, after, database):
-        found += sum(1 for _ in misaligned(stages, batch, database))
-        after = batch[-1]
-    return found
+    stages = Stage.objects.using(database).filter(project_id=project_id, fence=None)
+    return sum(count_misaligned_in(stage, database) for stage in stages)

@@ -24,7 +24,7 @@ from gleanery.models.screening import Withdrawal
 from gleanery.models.stages import PoolEntry, Stage, earmark_of
 from gleanery.services.studies.lookup import studies_in, study_count
 
-_IS_IN_PROJECT = """EXISTS (
+IS_IN_PROJECT = """EXISTS (
     SELECT 1 FROM gleanery_study t JOIN gleanery_search s ON s.id = t.search_id
     WHERE t.id = p.study_id AND t.merged_into_id IS NULL AND s.published)"""
 _UNMARKED = "0 AS pilot_round, 0 AS piloting, '' AS named_for, 0 AS held"
@@ -112,7 +112,7 @@ class Source:
         elif self.stages[stage_id].fed_by_id:
             in_pool = f"p.study_id IN ({self.fed_pool(stage_id)})"
         else:
-            in_pool = f"{_IS_IN_PROJECT} AND p.study_id NOT IN ({_set_aside(stage_id)})"
+            in_pool = f"{IS_IN_PROJECT} AND p.study_id NOT IN ({_set_aside(stage_id)})"
         return f"""
             SELECT p.study_id, max(p.id) AS entry_id,
                 max(p.status) AS stored, max(r.verdict) AS ruling, {earmark},
@@ -156,7 +156,7 @@ class Source:
     def pool_size(self, stage_id: int) -> int:
         if self.stages[stage_id].fed_by_id:
             return int(self.rows(f"SELECT count(*) FROM ({self.fed_pool(stage_id)}) s")[0][0])
-        aside = self.rows(f"SELECT count(*) FROM ({_set_aside(stage_id)}) p WHERE {_IS_IN_PROJECT}")
+        aside = self.rows(f"SELECT count(*) FROM ({_set_aside(stage_id)}) p WHERE {IS_IN_PROJECT}")
         return study_count(self.project_id, self.database) - int(aside[0][0])
 
 
