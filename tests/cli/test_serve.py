@@ -47,7 +47,7 @@ def test_the_demo_is_added_once_and_gets_a_fresh_password_each_time(instance):
     passwords = set()
     for _ in range(2):
         with instance.serve("--demo") as server, signed_in_api(instance, server) as api:
-            [project] = api.get("/api/projects").json()["items"]
+            project, _finished = api.get("/api/projects").json()["items"]
             stages = api.get(f"/api/projects/{project['id']}/stages").json()["items"]
             assert stages[1]["fedById"] == stages[0]["id"]
             passwords.add(instance.printed(r"Password: (\S+)"))
@@ -59,7 +59,7 @@ def test_the_demo_is_added_once_and_gets_a_fresh_password_each_time(instance):
 
 def test_a_killed_worker_is_replaced_and_a_killed_server_leaves_nothing_running(instance):
     with instance.serve("--demo") as server, signed_in_api(instance, server) as api:
-        [demo] = api.get("/api/projects").json()["items"]
+        demo, _finished = api.get("/api/projects").json()["items"]
         stages = f"/api/projects/{demo['id']}/stages"
         ranking = f"{stages}/{api.get(stages).json()['items'][0]['id']}/ranking"
         # Two more interpreters have to start, and one of them loads scipy.

@@ -107,12 +107,13 @@ def _prepare(demo: bool) -> str:
 
     from django.conf import settings
 
-    from gleanery.services.demo.review import OWNER_EMAIL, install_demo
+    from gleanery.services.demo.review import OWNER_EMAIL, install_demo, install_finished_demo
 
     lines = [f"Gleanery is running at {settings.PUBLIC_URL}", f"Data folder: {folder}"]
     if demo:
         lines += ["", "Sign in to the demo review:", f"  Email: {OWNER_EMAIL}"]
         lines.append(f"  Password: {install_demo()}")
+        install_finished_demo()
     return "\n".join([*lines, *_first_link(), "", "Press Ctrl+C to stop."])
 
 

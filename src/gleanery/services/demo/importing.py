@@ -21,9 +21,13 @@ PR-2,A repeat of the first fictamine experiment in three laboratories,"Sample, B
 
 def search_databases(owner: Member, papers: list[Paper]) -> None:
     for source, found in (("Imaginary Index", papers[:80]), ("Madeup Base", papers[80:])):
-        content = "".join(ris_text(paper.record) for paper in found).encode() + _UNREADABLE
-        details = SearchDetails(f"{source} search", source=source, searched_on=_DAY)
-        run_job(upload_search(owner, SimpleUploadedFile("demo.ris", content), details).job_id)
+        search_database(owner, source, found, _UNREADABLE)
+
+
+def search_database(owner: Member, source: str, found: list[Paper], more: bytes = b"") -> None:
+    content = "".join(ris_text(paper.record) for paper in found).encode() + more
+    details = SearchDetails(f"{source} search", source=source, searched_on=_DAY)
+    run_job(upload_search(owner, SimpleUploadedFile("demo.ris", content), details).job_id)
 
 
 def search_register(owner: Member) -> None:

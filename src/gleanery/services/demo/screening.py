@@ -65,7 +65,7 @@ def screen_demo(
                 done = set(decided.values_list("entry__study__number", flat=True))
                 for number in (each for each in due if each not in done):
                     choice = _choice(papers[number - 1], reasons, slips=chance.random() < 0.1)
-                    _decide_as_served(reviewer, stage, number, choice)
+                    decide_as_served(reviewer, stage, number, choice)
     for at, conflict in enumerate(conflicts(owner, titles.pk, Paging(page_size=5)).items):
         paper = papers[conflict.study.number - 1]
         reasons = dict(titles.reasons.values_list("label", "pk"))
@@ -74,7 +74,7 @@ def screen_demo(
     return full_texts
 
 
-def _decide_as_served(reviewer: Member, stage: Stage, number: int, choice: Choice) -> None:
+def decide_as_served(reviewer: Member, stage: Stage, number: int, choice: Choice) -> None:
     """The order is random like the queue's, but the same in every demo."""
     with locked(stage.project_id):
         hold(reviewer, entry_for(stage, number))
