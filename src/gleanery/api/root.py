@@ -44,7 +44,9 @@ from gleanery.api import (
 from gleanery.api.auth import BearerToken
 from gleanery.api.description import Description
 from gleanery.api.problems import MEDIA_TYPE, Problem, problem_response
+from gleanery.api.reports import UNDERWAY_HEADERS, underway_response
 from gleanery.core.errors import Code, Refusal
+from gleanery.services.reports.asking import Underway
 
 
 class ExactParser(Parser):
@@ -67,6 +69,8 @@ class Api(NinjaAPI):
         for methods in schema["paths"].values():
             for operation in methods.values():
                 operation["responses"]["default"] = {"description": "Refused", "content": content}
+                if "UnderwayOut" in str(operation["responses"].get(202)):
+                    operation["responses"][202]["headers"] = UNDERWAY_HEADERS
         return schema
 
 
@@ -109,6 +113,7 @@ for topic in (
     prisma,
 ):
     api.add_router("", topic.router)
+api.add_exception_handler(Underway, underway_response)  # type: ignore[arg-type]
 
 
 @api.exception_handler(AuthenticationError)

@@ -19,6 +19,7 @@ from gleanery.models import (  # noqa: F401
     question_import,
     queues,
     ranking,
+    reports,
     screening,
     set_aside,
     stages,

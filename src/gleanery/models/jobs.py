@@ -29,6 +29,8 @@ class JobKind(StrEnum):
     REBUILD_STATISTICS = "rebuild_statistics"
     UNPACK_PARCEL = "unpack_parcel"
     DISCARD_PARCEL = "discard_parcel"
+    REPORT = "report"
+    CLOSE_STAGE = "close_stage"
 
 
 class JobState(StrEnum):

@@ -28,6 +28,7 @@ _TOPICS = (
     "audit_trail",
     "investigations",
     "prisma",
+    "reports",
 )
 
 urlpatterns = [path("", include(f"gleanery.web.{topic}.urls")) for topic in _TOPICS]

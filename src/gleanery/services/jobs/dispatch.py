@@ -30,8 +30,9 @@ def start_job(actor: Member, kind: JobKind, **arguments: object) -> Job:
         arguments=arguments,
         lease_until=timezone.now() + LEASE,
     )
-    # If the message is lost, the sweep sends another when the lease runs out.
-    after_commit(wake_worker, job.pk)
+    if kind is not JobKind.REPORT:
+        # If the message is lost, the sweep sends another when the lease runs out.
+        after_commit(wake_worker, job.pk)
     return job
 
 

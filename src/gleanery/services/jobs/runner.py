@@ -20,6 +20,7 @@ from gleanery.services.full_texts.storing import tidy_zip
 from gleanery.services.jobs.dispatch import LEASE, wake_worker
 from gleanery.services.jobs.leases import Lease, LeaseLost, finish, first_in_line
 from gleanery.services.parcels.unpacking import discard_parcel, unpack_parcel
+from gleanery.services.reports.working import work_out_report
 from gleanery.services.stages.fences import finish_bulk_job
 from gleanery.services.statistics.refreshing import rebuild_statistics
 from gleanery.services.studies.importing import import_search
@@ -59,6 +60,7 @@ _WORK: dict[str, Callable[[Lease], None]] = {
     JobKind.REBUILD_STATISTICS: rebuild_statistics,
     JobKind.UNPACK_PARCEL: unpack_parcel,
     JobKind.DISCARD_PARCEL: discard_parcel,
+    JobKind.REPORT: work_out_report,
 }
 
 _log = logging.getLogger(__name__)
@@ -96,6 +98,13 @@ def run_job(job_id: int) -> None:
         _held_here.discard(lease)
 
 
+def run_next_report() -> None:
+    """Reports get no message. Threads of their own look for them, so that no queue is shared."""
+    unfinished = Job.objects.filter(lease_until__gt=timezone.now()).order_by("lease_until")
+    for job in unfinished.filter(kind=JobKind.REPORT, state=JobState.QUEUED)[:1]:
+        run_job(job.pk)
+
+
 def claim(job_id: int) -> Lease | None:
     waiting = Job.objects.filter(pk=job_id, state=JobState.QUEUED)
     job = waiting.first()
@@ -120,7 +129,8 @@ def sweep() -> None:
             elif lapsed.exists():
                 detail = f"The job was interrupted {MAX_ATTEMPTS} times. The log may say why."
                 finish(found, JobState.FAILED, Refusal(Code.INTERNAL_ERROR, detail))
-        wake_worker(found.pk)
+        if found.kind != JobKind.REPORT:
+            wake_worker(found.pk)
 
 
 def _fail(lease: Lease, refusal: Refusal) -> None:

@@ -4,22 +4,26 @@ from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
 from gleanery.models.jobs import Job, JobKind, JobState
 from gleanery.models.projects import Member
-from gleanery.services.access import changing
+from gleanery.services.access import changing, require
 from gleanery.services.events import record
 from gleanery.services.jobs.leases import finish
 
 
 def job_of(actor: Member, job_id: int) -> Job:
     job = Job.objects.filter(project_id=actor.project_id, pk=job_id).first()
-    if job is None:
+    if job is None or (job.kind == JobKind.REPORT and job.started_by_id != actor.pk):
         raise Refusal(Code.NOT_FOUND, "This project has no such job.")
     return job
 
 
 def cancel_job(actor: Member, job_id: int) -> Job:
     """Acts at once: the worker's next step finds that its lease is gone."""
-    with changing(actor, Right.MANAGE, when_archived=True):
+    with changing(actor, Right.REVIEW, when_archived=True):
         job = job_of(actor, job_id)
+        if job.kind == JobKind.REPORT:
+            finish(job, JobState.CANCELLED)
+            return job_of(actor, job_id)
+        require(actor, Right.MANAGE)
         if job.kind not in (JobKind.IMPORT_SEARCH, JobKind.IMPORT_PDFS):
             raise Refusal(Code.IN_USE, "This job tidies up after another, and has to finish.")
         if not job.is_finished:

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable
 
 from django.contrib.sessions.models import Session
 from django.db import close_old_connections
@@ -14,16 +15,19 @@ from huey import crontab
 from gleanery.services.audit_trail.downloads import download_task
 from gleanery.services.files import forget_abandoned_uploads
 from gleanery.services.jobs.dispatch import job_task
-from gleanery.services.jobs.runner import sweep
+from gleanery.services.jobs.runner import run_next_report, sweep
 from gleanery.services.question_import.attempts import forget_expired_attempts
 from gleanery.services.ranking.caches import forget_unused_features
 from gleanery.services.ranking.lane import Entry, keep_ranking
+from gleanery.services.reports.working import forget_expired_reports
 from gleanery.services.stages.fences import resume_abandoned
 from gleanery.services.statistics.auditing import audit_and_checkpoint_active_projects
 
 _THREADS = 3
 _NICENESS = 5
 _SWEEP_SECONDS = 2
+_REPORT_THREADS = 2
+_REPORT_SECONDS = 0.5
 
 _log = logging.getLogger(__name__)
 
@@ -39,19 +43,22 @@ def work(ranker: Entry) -> None:
     queue.periodic_task(crontab())(_resume_bulk_changes)
     queue.periodic_task(crontab(minute="*/15"))(_look_after_statistics)
     consumer = queue.create_consumer(workers=_THREADS, initial_delay=0.05, max_delay=0.2)
-    threading.Thread(target=_look_after_leases, daemon=True).start()
+    threading.Thread(target=_repeat, args=[sweep, _SWEEP_SECONDS], daemon=True).start()
+    for _ in range(_REPORT_THREADS):
+        lane = [run_next_report, _REPORT_SECONDS]
+        threading.Thread(target=_repeat, args=lane, daemon=True).start()
     threading.Thread(target=keep_ranking, args=[ranker], daemon=True).start()
     consumer.run()
 
 
-def _look_after_leases() -> None:
+def _repeat(chore: Callable[[], None], seconds: float) -> None:
     while True:
         try:
             close_old_connections()
-            sweep()
+            chore()
         except Exception:
-            _log.exception("The sweep failed, and will be tried again")
-        time.sleep(_SWEEP_SECONDS)
+            _log.exception("%s failed, and will be tried again", chore.__name__)
+        time.sleep(seconds)
 
 
 def _forget_expired() -> None:
@@ -59,6 +66,7 @@ def _forget_expired() -> None:
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     forget_abandoned_uploads()
     forget_expired_attempts()
+    forget_expired_reports()
     forget_unused_features()
 
 

@@ -19,6 +19,7 @@ LEFT_OUT = {
     **dict.fromkeys(("tally", "headway", "headwaycount"), "It is counted again."),
     "audit": "It is about the tallies.",
     "reservation": "It lasts minutes.",
+    "report": "It lasts an hour or two.",
     "importattempt": "It lasts days, and the receipts are carried.",
     "withdrawal": "It exists only behind a fence, and nothing is packed then.",
     "unpacking": "It is about a parcel.",
@@ -33,7 +34,13 @@ COLUMNS_LEFT_OUT = {
     "prioritisation": {"seen_event_id", "attempts", "not_before", "failure", "features"},
 }
 """They start again from their defaults."""
-JOBS_LEFT_OUT = (JobKind.INDEX_TEXT, JobKind.REBUILD_STATISTICS, JobKind.UNPACK_PARCEL)
+JOBS_LEFT_OUT = (
+    JobKind.INDEX_TEXT,
+    JobKind.REBUILD_STATISTICS,
+    JobKind.UNPACK_PARCEL,
+    JobKind.REPORT,
+    JobKind.CLOSE_STAGE,
+)
 
 
 def _annotation(path: str) -> tuple[str, ...]:

@@ -1,0 +1,101 @@
+"""Asking for a report, and coming back for it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, TypeVar, TypeVarTuple
+
+from django.db.models import QuerySet
+
+from gleanery.core import limits
+from gleanery.core.errors import Code, Refusal
+from gleanery.models.events import Event
+from gleanery.models.jobs import UNFINISHED, Job, JobKind, JobState
+from gleanery.models.projects import Member
+from gleanery.models.reports import Report
+from gleanery.services.access import locked
+from gleanery.services.jobs.dispatch import start_job
+from gleanery.services.reports.working import adapters_of, rights_of
+
+Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Underway(Exception):
+    """There is no answer yet. Come back with the id of this job, which is the report's too."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+
+
+class Gone(Refusal):
+    def __init__(self) -> None:
+        detail = "You have no such report. It may have expired or been cancelled. Ask for it again."
+        super().__init__(Code.NOT_FOUND, detail)
+
+
+@dataclass(frozen=True, slots=True)
+class Answer(Generic[Result]):
+    result: Result
+    worked_out_at: datetime | None = None
+    """None if it was worked out in this request. Otherwise things may have changed since."""
+
+
+@dataclass(frozen=True)
+class Kind(Generic[Result, *Arguments]):
+    work: Callable[[Member, *Arguments], Result]
+    """A function of a module. Pydantic stores its arguments and result by their annotations."""
+    size: Callable[[Member, *Arguments], int]
+    """Refuses those who may not see it. Otherwise says, at a flat cost, how many rows it reads."""
+
+    def ask(
+        self, actor: Member, *arguments: *Arguments, report_id: int | None = None
+    ) -> Answer[Result]:
+        """Raises `Underway` if it is large. A stored result is given only for its `report_id`."""
+        size = self.size(actor, *arguments)
+        if report_id is None and size <= limits.REPORT_ROWS_IN_A_REQUEST:
+            return Answer(self.work(actor, *arguments))
+        written = adapters_of(self.work)[0].dump_json(arguments, warnings="error").decode()
+        if report_id is None:
+            raise Underway(self._joined_or_started(actor, written))
+        report = self._reports(actor).filter(pk=report_id, arguments=written).first()
+        if report is None or report.job.state == JobState.CANCELLED:
+            raise Gone
+        if not report.job.is_finished:
+            raise Underway(report.job)
+        if report.rights not in ("", rights_of(actor)):
+            raise Gone
+        if report.job.state == JobState.FAILED:
+            facts = json.loads(report.outcome or "{}")
+            raise Refusal(Code[report.job.error_code], report.job.error_detail, **facts)
+        (result,) = adapters_of(self.work)[1].validate_json(report.outcome)
+        return Answer(result, report.worked_out_at)
+
+    def arguments_of(self, actor: Member, report_id: int) -> tuple[*Arguments]:
+        """For coming back to what a POST asked for."""
+        for written in self._reports(actor).filter(pk=report_id).values_list("arguments"):
+            arguments: tuple[*Arguments] = adapters_of(self.work)[0].validate_json(*written)
+            return arguments
+        raise Gone
+
+    def _joined_or_started(self, actor: Member, arguments: str) -> Job:
+        with locked(actor.project_id):
+            unfinished = self._reports(actor).filter(job__state__in=UNFINISHED)
+            same = unfinished.filter(arguments=arguments).order_by("pk").last()
+            # One that began before the member's own last change would not show it.
+            if same and not Event.objects.filter(actor=actor, at__gt=same.job.created_at).exists():
+                return same.job
+            if unfinished.count() >= limits.REPORTS_AT_ONCE:
+                detail = f"You are waiting for {limits.REPORTS_AT_ONCE} of these. Let one finish."
+                raise Refusal(Code.IN_USE, detail)
+            job = start_job(actor, JobKind.REPORT)
+            Report.objects.create(job=job, work=self._name, arguments=arguments)
+        return job
+
+    def _reports(self, actor: Member) -> QuerySet[Report]:
+        return Report.objects.filter(job__started_by=actor, work=self._name).select_related("job")
+
+    @property
+    def _name(self) -> str:
+        return f"{self.work.__module__}.{self.work.__name__}"

@@ -1,0 +1,48 @@
+"""What a page needs in order to show a report, or to wait for it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from gleanery.models.projects import Member
+from gleanery.services.reports.asking import Answer, Arguments, Gone, Kind, Result, Underway
+from gleanery.web.pages import acting, number_in, project_page
+
+View = Callable[..., HttpResponse]
+
+
+def reported(
+    request: HttpRequest, actor: Member, kind: Kind[Result, *Arguments], *arguments: *Arguments
+) -> Answer[Result]:
+    """The report that the address names or, if that has gone or a form was sent, a new one."""
+    if request.method != "POST":
+        with suppress(Gone):
+            return kind.ask(actor, *arguments, report_id=number_in(request.GET, "report"))
+    return kind.ask(actor, *arguments)
+
+
+def waits(title: str, *, tab: str = "overview") -> Callable[[View], View]:
+    """While the view's report is under way, shows a page that turns into the view's own."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def waiting(request: HttpRequest, project_id: UUID, **rest: Any) -> HttpResponse:
+            try:
+                return view(request, project_id, **rest)
+            except Underway as underway:
+                job = underway.job
+            if number_in(request.GET, "report") != job.pk:
+                query = request.GET.copy()
+                query["report"] = str(job.pk)
+                return redirect(f"{request.path}?{query.urlencode()}")
+            actor = acting(request, project_id)
+            return project_page(request, actor, "reports/page.html", job=job, title=title, tab=tab)
+
+        return waiting
+
+    return decorate
