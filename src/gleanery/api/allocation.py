@@ -14,11 +14,16 @@ from gleanery.core.allocation.ranges import numbers_in
 from gleanery.core.allocation.terms import Kind, Terms
 from gleanery.services.allocation import editing, workloads
 from gleanery.services.paging import Page, page_of
+from gleanery.services.stages.lookup import stage_of
 
 router = Router(by_alias=True, tags=["allocation"])
 
 _ALLOCATION = "/projects/{uuid:project_id}/stages/{int:stage_id}/allocation"
 _MEMBER = f"{_ALLOCATION}/members/{{int:member_id}}"
+
+
+class CoverageQuery(In):
+    count: bool = Field(False, description="Give `coverage` even if that reads many studies.")
 
 
 class WorkersIn(In):
@@ -45,7 +50,10 @@ class CoverageOut(Out):
 class AllocationOut(Out):
     everyone_works: bool = Field(validation_alias=AliasPath("stage", "everyone_works"))
     version: int = Field(validation_alias=AliasPath("stage", "allocation_version"))
-    coverage: CoverageOut | None = Field(description="Null during a bulk change.")
+    coverage: CoverageOut | None = Field(
+        description=f"Null during a bulk change, and without `count` while more than "
+        f"{limits.STUDIES_EXAMINED:,} studies are begun and unfinished."
+    )
 
 
 class WorkloadOut(Out):
@@ -69,9 +77,9 @@ class LeftOutOut(Out):
 
 @router.get(_ALLOCATION, response=AllocationOut)
 def get_allocation(
-    request: HttpRequest, project_id: UUID, stage_id: int
+    request: HttpRequest, project_id: UUID, stage_id: int, query: Query[CoverageQuery]
 ) -> workloads.StageAllocation:
-    return workloads.allocation_of(acting(request, project_id), stage_id)
+    return workloads.allocation_of(acting(request, project_id), stage_id, count=query.count)
 
 
 @router.put(f"{_ALLOCATION}/workers", response=AllocationOut)
@@ -88,8 +96,8 @@ def choose_workers(
 def list_workloads(
     request: HttpRequest, project_id: UUID, stage_id: int, query: Query[PageQuery]
 ) -> Page[workloads.MemberWorkload]:
-    members = workloads.allocation_of(acting(request, project_id), stage_id).members
-    return page_of(members, query.paging)
+    actor = acting(request, project_id)
+    return page_of(workloads.team_workloads(actor, stage_of(actor, stage_id)), query.paging)
 
 
 @router.get(_MEMBER, response=MemberAllocationOut)

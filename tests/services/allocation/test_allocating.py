@@ -2,6 +2,7 @@ from dataclasses import astuple
 
 import pytest
 
+from gleanery.core import limits
 from gleanery.core.allocation.terms import Kind, Terms
 from gleanery.core.errors import Code
 from gleanery.core.screening.rule import Preset
@@ -134,3 +135,15 @@ def test_the_overview_tells_admins_when_spent_shares_have_stalled_a_stage(cast, 
         allocate(cast.admin, stage.pk, member.pk, Terms(Kind.NUMBER, 1))
         vote(stage, 1, (member, INCLUDE))
     assert (is_warned(cast.admin), is_warned(cast.reviewer)) == (True, False)
+
+
+def test_with_many_studies_begun_the_coverage_is_checked_only_when_asked(cast, stage, monkeypatch):
+    for number in (1, 2):
+        vote(stage, number, (cast.reviewer, INCLUDE))
+    coverage, browser = allocation_of(cast.admin, stage.pk).coverage, browser_of(cast.admin)
+    monkeypatch.setattr(limits, "STUDIES_EXAMINED", 1)
+    assert allocation_of(cast.admin, stage.pk).coverage is None
+    assert allocation_of(cast.admin, stage.pk, count=True).coverage == coverage
+    address = f"{cast.pages}/stages/{stage.pk}/allocation/"
+    assert 'href="?count=1"' in browser.get(address).text
+    assert "The workers can cover the pool" in browser.get(f"{address}?count=1").text

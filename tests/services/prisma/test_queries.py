@@ -38,7 +38,7 @@ def test_totals_take_a_fixed_number_of_queries(cast, titles, full_text):
         "methods": 45,
         "unclear": 6,
         "stopping": 10,
-        "allocation": 6,
+        "allocation": 7,
         "draw": 2,
     }
 

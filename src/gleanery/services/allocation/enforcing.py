@@ -10,10 +10,11 @@ from gleanery.core.statistics.counting import TOTALS, Family
 from gleanery.models.events import Event
 from gleanery.models.projects import Member
 from gleanery.models.stages import PoolEntry, Stage
+from gleanery.services.annotations.totals import totals_of
 from gleanery.services.stages.aligning import standing_decisions
 from gleanery.services.stages.owed import lists
 from gleanery.services.stages.pools import pool_of
-from gleanery.services.statistics.source import Source
+from gleanery.services.stages.sizes import pool_size
 from gleanery.services.statistics.tallies import tallies_of
 
 
@@ -64,16 +65,18 @@ def require_allocated(member: Member, stage: Stage, entry: PoolEntry) -> None:
 
 def _pool_and_done(member: Member, stage: Stage) -> tuple[int, int]:
     """Studies of a pilot are not counted as done."""
+    if not (stage.is_screening or stage.fence_id):
+        taken = sum(each.studies for each in totals_of(stage, [member.pk]))
+        piloted = stage.entries.filter(pilot_round__gt=0).filter(lists("taken_by", member.pk))
+        return pool_size(stage), taken - piloted.filter(in_pool=True).count()
     in_pool = Exists(pool_of(stage).filter(pk=OuterRef("entry__study")))
     if not stage.is_screening:
         begun = stage.annotations.filter(member=member, is_reconciliation=False)
         begun = begun.filter(lists("entry__taken_by", member.pk))
-        return Source(stage.project_id).pool_size(stage.pk), begun.filter(
-            in_pool, entry__pilot_round=0
-        ).count()
+        return pool_size(stage), begun.filter(in_pool, entry__pilot_round=0).count()
     tallies = tallies_of(stage.pk, [member.pk]).filter(family=Family.REVIEWER, fresh=True)
     counts = {pk: Counter(each) for pk, each in tallies.values_list("member_id", "counts")}
     if counts.keys() == {TOTALS, member.pk}:
         return counts[TOTALS]["pool"], counts[member.pk]["screened"] - counts[member.pk]["piloted"]
     decided = standing_decisions(stage).filter(in_pool, member=member, entry__pilot_round=0)
-    return Source(stage.project_id).pool_size(stage.pk), decided.count()
+    return pool_size(stage), decided.count()

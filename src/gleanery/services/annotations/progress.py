@@ -14,8 +14,7 @@ from gleanery.services.allocation.workloads import own_workload
 from gleanery.services.annotations.lookup import annotation_stage_of
 from gleanery.services.annotations.totals import totals_of
 from gleanery.services.questions.lookup import form_of
-from gleanery.services.stages.pools import pool_of
-from gleanery.services.stages.sizes import kept_pool_size
+from gleanery.services.stages.sizes import pool_size
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +41,7 @@ class MemberProgress:
 
 
 def annotation_progress(actor: Member, stage: Stage) -> AnnotationProgress:
-    if (pool := kept_pool_size(stage)) is None:
-        pool = pool_of(stage).count()
+    pool = pool_size(stage)
     totals, wanted = totals_of(stage, [TOTALS, actor.pk]), stage.annotations_wanted
     studies = [each for each in totals if each.member_id == TOTALS]
     own = [each for each in totals if each.member_id == actor.pk]

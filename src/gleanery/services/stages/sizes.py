@@ -9,6 +9,12 @@ from gleanery.services.statistics.source import Source
 from gleanery.services.statistics.tallies import tallies_of
 
 
+def pool_size(stage: Stage) -> int:
+    """It is counted only where it is not kept."""
+    kept = kept_pool_size(stage)
+    return Source(stage.project_id).pool_size(stage.pk) if kept is None else kept
+
+
 def kept_pool_size(stage: Stage) -> int | None:
     """None if the stage's feeder has no fresh tally."""
     if stage.fed_by_id is None:

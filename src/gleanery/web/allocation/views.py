@@ -28,7 +28,7 @@ from gleanery.web.studies.forms import SelectionForm
 @require_http_methods(["GET", "HEAD", "POST"])
 def allocation(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
     actor = acting(request, project_id)
-    found = allocation_of(actor, stage_id)
+    found = allocation_of(actor, stage_id, count="count" in request.GET)
     form = form_for(request, WorkersForm, allocation=found)
     if form.is_valid():
         with refusals_shown_on(form):
