@@ -147,7 +147,9 @@ def under_load(review: Review) -> None:
             f"{1000 * quantiles(times * 2, n=20)[-1]:.0f} ms, slowest {1000 * max(times):.0f} ms"
         )
     began = time.perf_counter()
-    audit = review.api.post(f"{review.admin}/audit").json()
+    review.api.post(f"{review.admin}/audit")
+    wait_until(lambda: review.api.get(review.admin).json()["auditJob"]["state"] == "succeeded")
+    audit = review.api.get(review.admin).json()["lastAudit"]
     assert (audit["mismatches"], audit["misaligned"]) == ([], 0), audit
     print(f"Audit: {time.perf_counter() - began:.1f} s, and nothing differed")
 

@@ -143,9 +143,10 @@ def _doctor(target: Target, admin: Lane) -> None:
 
 
 def _audit(target: Target, admin: Lane) -> None:
-    audit = admin.api.send(
-        "POST", f"/api/admin/project-statistics/{admin.api.project}/audit"
-    ).json()
+    health = f"/api/admin/project-statistics/{admin.api.project}"
+    job = admin.api.send("POST", f"{health}/audit").json()
+    expect(admin.api.settled(f"jobs/{job['id']}")["state"], "succeeded", "The audit's job")
+    audit = admin.api.get(health)["lastAudit"]
     expect((audit["mismatches"], audit["misaligned"], audit["unchecked"]), ([], 0, []), "The audit")
 
 

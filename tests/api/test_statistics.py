@@ -5,11 +5,12 @@ import pytest
 from statsmodels.stats.inter_rater import cohens_kappa
 
 from gleanery.core.statistics.counting import Family
-from gleanery.models.jobs import JobKind
+from gleanery.models.jobs import Job, JobKind
 from gleanery.services.access import locked
+from gleanery.services.jobs.runner import run_job
 from gleanery.services.stages.fences import start_bulk_job
-from tests.cast import ApiClient
-from tests.reviews import EXCLUDE, INCLUDE, add_studies, screening_stage, vote
+from tests.cast import ApiClient, browser_of
+from tests.reviews import EXCLUDE, INCLUDE, add_studies, run_jobs, screening_stage, vote
 
 
 @pytest.fixture
@@ -78,6 +79,53 @@ def test_an_instance_administrator_rebuilds_without_seeing_the_review(cast, stag
     assert api.post(f"{admin}/search/backfill").status_code == 404
     assert api.get(f"/api/admin/project-statistics/{uuid4()}").status_code == 404
     assert api.get(f"{cast.api}/statistics/project-screening").status_code == 404
+
+
+def test_an_audit_is_one_job_that_an_instance_administrator_can_follow(cast, stage, admin):
+    cast.outsider.is_administrator = True
+    cast.outsider.save()
+    api = ApiClient(cast.outsider)
+    stage.tallies.filter(family=Family.REVIEWER, member_id=0).update(counts={"pool": 9})
+    first, again = (api.post(f"{admin}/audit") for _ in range(2))
+    assert (first.status_code, again.json()) == (202, first.json())
+    assert api.get(admin).json()["lastAudit"] is None
+    run_jobs()
+    health = api.get(admin).json()
+    assert (health["auditJob"]["id"], health["auditJob"]["state"]) == (
+        first.json()["id"],
+        "succeeded",
+    )
+    assert [each["stored"] for each in health["lastAudit"]["mismatches"]] == [{"pool": 9}]
+
+
+def test_a_cancelled_audit_leaves_no_report(cast, stage, admin):
+    api = ApiClient(cast.admin)
+    api.post(f"{admin}/audit")
+    api.post(f"{admin}/audit/cancel")
+    run_jobs()
+    health = api.get(admin).json()
+    assert (health["auditJob"]["state"], health["lastAudit"]) == ("cancelled", None)
+    assert "the audit was cancelled" in browser_of(cast.admin).get(f"{cast.pages}/statistics/").text
+
+
+def test_a_rebuild_from_the_page_is_a_job_that_says_how_it_ended(cast, stage, admin):
+    browser, panel = browser_of(cast.admin), f"{cast.pages}/statistics/"
+
+    def after(*actions):
+        for action in actions:
+            browser.post(f"{panel}families/{Family.REVIEWER}/", {"action": action})
+        run_job(Job.objects.latest("pk").pk)
+        family = ApiClient(cast.admin).get(admin).json()["families"][-1]
+        return family["state"], family["job"]["state"]
+
+    stage.tallies.update(fresh=False)
+    assert after("backfill", "backfill", "cancel") == ("stale", "cancelled")
+    assert Job.objects.filter(kind=JobKind.RECOUNT_FAMILY).count() == 1
+    assert after("rebuild") == ("fresh", "succeeded")
+    with locked(cast.project.pk):
+        start_bulk_job(cast.owner, JobKind.APPLY_CHANGE, [stage])
+    assert after("backfill") == ("fenced", "failed")
+    assert "the backfill did not finish. 5 scopes stayed untouched" in browser.get(panel).text
 
 
 def test_agreement_matches_independent_libraries(cast, stage):

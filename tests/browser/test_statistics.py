@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from gleanery.services.statistics.checkpoints import record_daily_checkpoint
 from tests.browser.accessibility import assert_accessible
-from tests.reviews import EXCLUDE, INCLUDE, add_studies, screening_stage, vote
+from tests.reviews import EXCLUDE, INCLUDE, add_studies, run_jobs, screening_stage, vote
 
 
 @pytest.fixture
@@ -46,7 +46,12 @@ def test_an_admin_unblinds_agreement_and_looks_after_a_family(cast, stage, page_
     page.get_by_role("link", name="Manage statistics").click()
     family = page.get_by_role("form", name="reviewer-screening")
     family.get_by_role("button", name="Rebuild").click()
-    expect(page.get_by_role("status")).to_contain_text("Published 5 scopes")
+    expect(page.get_by_role("progressbar", name="Progress of the recount")).to_be_visible()
+    page.get_by_role("button", name="Audit now").click()
+    expect(page.get_by_role("progressbar", name="Progress of the audit")).to_be_visible()
+    run_jobs()
+    expect(page.get_by_text("the rebuild finished")).to_be_visible()
+    expect(page.get_by_text("no difference from the recount was found")).to_be_visible()
     family.get_by_role("button", name="Switch off").click()
     expect(family.get_by_role("button", name="Switch on")).to_be_visible()
     assert_accessible(page)

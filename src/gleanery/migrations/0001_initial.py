@@ -195,6 +195,8 @@ class Migration(migrations.Migration):
                             ("undo_update", "Undo update"),
                             ("discard_batch", "Discard batch"),
                             ("rebuild_statistics", "Rebuild statistics"),
+                            ("recount_family", "Recount family"),
+                            ("audit_statistics", "Audit statistics"),
                             ("unpack_parcel", "Unpack parcel"),
                             ("discard_parcel", "Discard parcel"),
                             ("report", "Report"),

@@ -27,6 +27,8 @@ class JobKind(StrEnum):
     UNDO_UPDATE = "undo_update"
     DISCARD_BATCH = "discard_batch"
     REBUILD_STATISTICS = "rebuild_statistics"
+    RECOUNT_FAMILY = "recount_family"
+    AUDIT_STATISTICS = "audit_statistics"
     UNPACK_PARCEL = "unpack_parcel"
     DISCARD_PARCEL = "discard_parcel"
     REPORT = "report"

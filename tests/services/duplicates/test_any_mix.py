@@ -17,7 +17,7 @@ from gleanery.services.duplicates.pairs import last_judged
 from gleanery.services.screening.decisions import decide, own_decision
 from gleanery.services.screening.rulings import rule
 from gleanery.services.screening.serving import skip_study
-from gleanery.services.statistics.administering import audit_now
+from gleanery.services.statistics.auditing import audit
 from gleanery.services.studies.lookup import studies_in, study_of
 from gleanery.services.studies.removing import preview_removal, remove_search
 from tests.duplicates import imported, lookalike, pairs, paper, state
@@ -157,5 +157,5 @@ def test_tallies_equal_a_recount_and_no_work_is_lost(cast, seed):
             step(review)
         review.assert_true()
     run_jobs()
-    report = audit_now(cast.owner.user, cast.project.pk)
+    report = audit(cast.project.pk)
     assert (report.mismatches, report.misaligned) == ([], 0)

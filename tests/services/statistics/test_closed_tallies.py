@@ -7,7 +7,7 @@ import pytest
 from gleanery.models.stages import Stage
 from gleanery.services.ranking.prioritising import prioritise
 from gleanery.services.stages import aligning
-from gleanery.services.statistics.administering import audit_now
+from gleanery.services.statistics.auditing import audit
 from gleanery.services.statistics.reading import Origin
 from gleanery.services.stopping.closing import reopen_stage
 from tests.duplicates import merge
@@ -58,5 +58,5 @@ def test_merges_in_a_closed_stage_keep_the_figures_exact(cast):
     for pair in ((1, 2), (3, 4), (5, 7), (6, 9)):
         merge(cast.owner, *pair)
         assert assert_served(cast.owner) == {Origin.TALLY}
-    report = audit_now(cast.owner.user, cast.project.pk)
+    report = audit(cast.project.pk)
     assert (report.mismatches, report.misaligned) == ([], 0)

@@ -13,8 +13,8 @@ from gleanery.models.statistics import Audit, Checkpoint, Tally
 from gleanery.services.access import member_of
 from gleanery.services.paging import Paging
 from gleanery.services.projects.members import remove_member
-from gleanery.services.statistics.administering import audit_now, share_team_figures
-from gleanery.services.statistics.auditing import audit_and_checkpoint_active_projects
+from gleanery.services.statistics.administering import share_team_figures
+from gleanery.services.statistics.auditing import audit, audit_and_checkpoint_active_projects
 from gleanery.services.statistics.checkpoints import record_daily_checkpoint
 from gleanery.services.statistics.progress import timeline_of
 from gleanery.services.statistics.reading import Origin, family_figures
@@ -91,7 +91,7 @@ def test_only_a_project_with_news_gets_another_daily_checkpoint_and_audit(cast, 
 @pytest.mark.parametrize("family", Family)
 def test_the_audit_reports_and_repairs_a_wrong_tally(cast, stage, family):
     stage.tallies.filter(family=family, member_id=0).update(counts={"pool": 9})
-    [found] = audit_now(cast.owner.user, cast.project.pk).mismatches
+    [found] = audit(cast.project.pk).mismatches
     assert (found["family"], found["stored"], found["recounted"]["pool"]) == (
         family,
         {"pool": 9},
@@ -108,6 +108,6 @@ def test_only_the_reviewer_family_follows_a_wrong_stored_status_until_the_audit(
         for family in (Family.MEMBERSHIP, Family.REVIEWER)
     ]
     assert available == [3, 4]
-    assert audit_now(cast.owner.user, cast.project.pk).misaligned == 1
+    assert audit(cast.project.pk).misaligned == 1
     run_jobs()
     assert (stage.entries.get().status, assert_served(cast.owner)) == ("included", {Origin.TALLY})

@@ -29,7 +29,8 @@ from gleanery.services.stages import aligning
 from gleanery.services.stages.editing import update_stage
 from gleanery.services.stages.pools import pool_of
 from gleanery.services.stages.previews import preview_change
-from gleanery.services.statistics.administering import audit_now, rebuild_family, switch_family
+from gleanery.services.statistics.administering import rebuild_family, switch_family
+from gleanery.services.statistics.auditing import audit
 from gleanery.services.statistics.progress import progress_in
 from gleanery.services.statistics.reading import Origin
 from gleanery.services.studies.removing import remove_search
@@ -177,7 +178,7 @@ class Review:
             switch_family(self.owner, family, enabled=True)
         run_jobs()
         assert self.assert_true() == {Origin.TALLY}
-        report = audit_now(self.owner.user, self.owner.project_id)
+        report = audit(self.owner.project_id)
         assert (report.mismatches, report.misaligned, report.unchecked) == ([], 0, [])
 
     def assert_foreseen(self, preview):

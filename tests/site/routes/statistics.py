@@ -30,6 +30,7 @@ def routes(world):
         Route(Who.ADMIN, "PUT", f"{api}/sharing", {"membersSeeTeam": True}),
         Route(Who.ADMIN, "GET", admin),
         Route(Who.ADMIN, "POST", f"{admin}/audit"),
+        Route(Who.ADMIN, "POST", f"{admin}/audit/cancel"),
         Route(Who.ADMIN, "POST", f"{admin}/{Family.REVIEWER}/backfill"),
         Route(Who.ADMIN, "POST", f"{admin}/{Family.REVIEWER}/rebuild"),
         Route(Who.ADMIN, "POST", f"{admin}/{Family.REVIEWER}/cancel"),

@@ -9,10 +9,10 @@ from ninja import Router, Status
 from pydantic import Field
 
 from gleanery.api.auth import acting, caller
+from gleanery.api.jobs import JobOut
 from gleanery.api.schemas import In, Out
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.statistics.counting import Family
-from gleanery.models.statistics import Audit
 from gleanery.services.statistics import administering
 from gleanery.services.statistics.sweeping import Disposition
 
@@ -91,11 +91,13 @@ class FamilyStateOut(Out):
     scopes: int
     scopes_fresh: int
     rebuilding: bool
+    job: JobOut | None = Field(description="The latest from the page, or from switching it on.")
 
 
 class HealthOut(Out):
     families: list[FamilyStateOut]
     last_audit: AuditOut | None
+    audit_job: JobOut | None = Field(description="The latest that anyone asked for.")
 
 
 @router.get(_ADMIN, response=HealthOut)
@@ -103,10 +105,19 @@ def get_statistics_health(request: HttpRequest, project_id: UUID) -> administeri
     return administering.health_of(caller(request), project_id)
 
 
-@router.post(f"{_ADMIN}/audit", response=AuditOut)
-def audit_statistics(request: HttpRequest, project_id: UUID) -> Audit:
-    """Compares every family that is on with a recount, and repairs what differs."""
-    return administering.audit_now(caller(request), project_id)
+@router.post(f"{_ADMIN}/audit", response={202: JobOut})
+def audit_statistics(request: HttpRequest, project_id: UUID) -> Status[Any]:
+    """Starts a job that compares the stored counts with a recount, and repairs what differs.
+
+    Follow it as `auditJob` in the statistics' health. Once it has succeeded, read `lastAudit`.
+    """
+    return Status(202, administering.start_audit(caller(request), project_id))
+
+
+@router.post(f"{_ADMIN}/audit/cancel", response={204: None})
+def cancel_statistics_audit(request: HttpRequest, project_id: UUID) -> Status[None]:
+    administering.cancel_audit(caller(request), project_id)
+    return Status(204, None)
 
 
 @router.post(f"{_ADMIN}/{{family}}/backfill", response={202: SummaryOut}, openapi_extra=_SWEEP)
@@ -170,5 +181,5 @@ def _swept(request: HttpRequest, project_id: UUID, name: str, *, forced: bool) -
     )
     if not summary.complete:
         facts = described.model_dump(mode="json", by_alias=True)
-        raise Refusal(Code.STATISTICS_INCOMPLETE, administering.shortfall(summary), summary=facts)
+        raise Refusal(Code.STATISTICS_INCOMPLETE, summary.shortfall, summary=facts)
     return Status(202, described)

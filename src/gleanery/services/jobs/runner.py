@@ -22,7 +22,8 @@ from gleanery.services.jobs.leases import Lease, LeaseLost, finish, first_in_lin
 from gleanery.services.parcels.unpacking import discard_parcel, unpack_parcel
 from gleanery.services.reports.working import work_out_report
 from gleanery.services.stages.fences import finish_bulk_job
-from gleanery.services.statistics.refreshing import rebuild_statistics
+from gleanery.services.statistics.auditing import audit_as_job
+from gleanery.services.statistics.refreshing import rebuild_statistics, recount_family
 from gleanery.services.studies.importing import import_search
 from gleanery.services.studies.purging import purge_project, purge_search
 from gleanery.services.studies.removing import finish_removal
@@ -58,6 +59,8 @@ _WORK: dict[str, Callable[[Lease], None]] = {
     JobKind.UNDO_UPDATE: revert_studies,
     JobKind.DISCARD_BATCH: purge_batch,
     JobKind.REBUILD_STATISTICS: rebuild_statistics,
+    JobKind.RECOUNT_FAMILY: recount_family,
+    JobKind.AUDIT_STATISTICS: audit_as_job,
     JobKind.UNPACK_PARCEL: unpack_parcel,
     JobKind.DISCARD_PARCEL: discard_parcel,
     JobKind.REPORT: work_out_report,

@@ -4,23 +4,24 @@ from dataclasses import dataclass
 from enum import StrEnum
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.roles import Right
+from gleanery.core.roles import Right, Role
 from gleanery.core.statistics.counting import Family
-from gleanery.core.text import counted
 from gleanery.models.accounts import User
-from gleanery.models.jobs import JobKind
+from gleanery.models.jobs import UNFINISHED, Job, JobKind, JobState
 from gleanery.models.projects import Member, Project
 from gleanery.models.statistics import Audit, FamilyControl, Tally
-from gleanery.services.access import changing, member_of, require
+from gleanery.services.access import changing, locked, member_of, require
 from gleanery.services.events import record
 from gleanery.services.jobs.dispatch import start_job
+from gleanery.services.jobs.leases import finish
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.lookup import screening_stages
 from gleanery.services.statistics.auditing import audit
 from gleanery.services.statistics.leases import control_of
 from gleanery.services.statistics.sweeping import (
-    Disposition,
     Summary,
     fresh_scopes,
     scopes_of,
@@ -42,12 +43,15 @@ class FamilyState:
     scopes: int
     scopes_fresh: int
     rebuilding: bool
+    job: Job | None
+    """The latest that an admin started for it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Health:
     families: list[FamilyState]
     last_audit: Audit | None
+    audit_job: Job | None
 
 
 def family_named(name: str) -> Family:
@@ -59,8 +63,11 @@ def family_named(name: str) -> Family:
 def health_of(user: User, project_id: UUID) -> Health:
     _require_operator(user, project_id)
     with snapshot() as database:
-        families = [_state_of(project_id, family, database) for family in Family]
-    return Health(families, Audit.objects.filter(project_id=project_id).order_by("pk").last())
+        return Health(
+            [_state_of(project_id, family, database) for family in Family],
+            Audit.objects.using(database).filter(project_id=project_id).order_by("pk").last(),
+            _audits(project_id).using(database).last(),
+        )
 
 
 def rebuild_family(user: User, project_id: UUID, family: Family, *, forced: bool) -> Summary:
@@ -69,29 +76,36 @@ def rebuild_family(user: User, project_id: UUID, family: Family, *, forced: bool
     return sweep(project_id, family, forced=forced)
 
 
-def shortfall(summary: Summary) -> str:
-    """What kept a sweep from completing, and what to do about it."""
-    advice = {
-        Disposition.STALE: "ended stale, and readers count from source",
-        Disposition.ABSENT: "no longer existed",
-        Disposition.CONTENDED: "stayed untouched because of other work or a cancellation",
-    }
-    causes = [
-        f"{counted(summary.scopes[disposition], 'scope')} {words}."
-        for disposition, words in advice.items()
-        if summary.scopes[disposition]
-    ]
-    return " ".join([*(causes or ["The team or the stages changed meanwhile."]), "Try again."])
+def start_rebuild(actor: Member, family: Family, *, forced: bool) -> Job:
+    """The same as a job. Asking again while that is unfinished starts no other."""
+    with changing(actor, Right.MANAGE, when_archived=True):
+        same = _rebuilds(actor.project_id, family).filter(arguments__forced=forced)
+        return same.filter(state__in=UNFINISHED).last() or start_job(
+            actor, JobKind.RECOUNT_FAMILY, family=family, forced=forced
+        )
 
 
 def cancel_rebuild(user: User, project_id: UUID, family: Family) -> None:
     _require_operator(user, project_id)
-    FamilyControl.objects.filter(project_id=project_id, family=family).update(cancelled=True)
+    with locked(project_id):
+        FamilyControl.objects.filter(project_id=project_id, family=family).update(cancelled=True)
+        _cancel(_rebuilds(project_id, family))
 
 
-def audit_now(user: User, project_id: UUID) -> Audit:
+def start_audit(user: User, project_id: UUID) -> Job:
+    """Or joins the one that is unfinished. An outside administrator's runs in the owner's name."""
     _require_operator(user, project_id)
-    return audit(project_id)
+    with locked(project_id):
+        members = Member.objects.filter(project_id=project_id, removed_at=None)
+        starter = members.filter(user=user).first() or members.get(role=Role.OWNER)
+        unfinished = _audits(project_id).filter(state__in=UNFINISHED).last()
+        return unfinished or start_job(starter, JobKind.AUDIT_STATISTICS)
+
+
+def cancel_audit(user: User, project_id: UUID) -> None:
+    _require_operator(user, project_id)
+    with locked(project_id):
+        _cancel(_audits(project_id))
 
 
 def switch_family(actor: Member, family: Family, *, enabled: bool) -> None:
@@ -103,7 +117,7 @@ def switch_family(actor: Member, family: Family, *, enabled: bool) -> None:
         control.enabled = enabled
         control.save()
         if enabled:
-            start_job(actor, JobKind.REBUILD_STATISTICS)
+            start_job(actor, JobKind.REBUILD_STATISTICS, family=family)
         else:
             Tally.objects.filter(stage__project_id=actor.project_id, family=family).delete()
         change = {"before": {"enabled": not enabled}, "after": {"enabled": enabled}}
@@ -136,4 +150,25 @@ def _state_of(project_id: UUID, family: Family, database: str) -> FamilyState:
         state = State.FENCED
     else:
         state = State.FRESH if fresh == scopes else State.STALE
-    return FamilyState(family, state, len(scopes), len(fresh), control.is_leased)
+    job = _rebuilds(project_id, family).using(database).last()
+    rebuilding = control.is_leased or bool(job and not job.is_finished)
+    return FamilyState(family, state, len(scopes), len(fresh), rebuilding, job)
+
+
+def _rebuilds(project_id: UUID, family: Family) -> QuerySet[Job]:
+    kinds = (JobKind.RECOUNT_FAMILY, JobKind.REBUILD_STATISTICS)
+    return Job.objects.filter(project_id=project_id, kind__in=kinds, arguments__family=family)
+
+
+def _audits(project_id: UUID) -> QuerySet[Job]:
+    return Job.objects.filter(project_id=project_id, kind=JobKind.AUDIT_STATISTICS)
+
+
+def _cancel(jobs: QuerySet[Job]) -> None:
+    for job in jobs.filter(state__in=UNFINISHED):
+        finish(job, JobState.CANCELLED)
+
+
+def audit_now(user: User, project_id: UUID) -> Audit:
+    _require_operator(user, project_id)
+    return audit(project_id)

@@ -7,6 +7,7 @@ because of a decision, however many arrive.
 
 import logging
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from uuid import UUID, uuid4
@@ -23,6 +24,7 @@ from gleanery.core.statistics.counting import (
     backfill_identity,
     summed,
 )
+from gleanery.core.text import counted
 from gleanery.models.stages import Stage
 from gleanery.models.statistics import Tally
 from gleanery.services.access import locked
@@ -38,6 +40,8 @@ _log = logging.getLogger(__name__)
 
 Scope = tuple[int, int]
 """A stage and a member, or `TOTALS` in the family that has no members."""
+Reporter = Callable[[float], None]
+"""Is told what fraction is done, and may raise to stop the work."""
 
 
 class Disposition(StrEnum):
@@ -80,6 +84,21 @@ class Summary:
     def complete(self) -> bool:
         return self.verified and not any(each.is_failure for each in self.scopes)
 
+    @property
+    def shortfall(self) -> str:
+        """What kept it from completing, and what to do about it."""
+        advice = {
+            Disposition.STALE: "ended stale, and readers count from source",
+            Disposition.ABSENT: "no longer existed",
+            Disposition.CONTENDED: "stayed untouched because of other work or a cancellation",
+        }
+        causes = [
+            f"{counted(self.scopes[disposition], 'scope')} {words}."
+            for disposition, words in advice.items()
+            if self.scopes[disposition]
+        ]
+        return " ".join([*(causes or ["The team or the stages changed meanwhile."]), "Try again."])
+
 
 @dataclass(frozen=True, slots=True)
 class _Recount:
@@ -88,7 +107,14 @@ class _Recount:
     """As they stood in the same snapshot, by member id."""
 
 
-def sweep(project_id: UUID, family: Family, *, forced: bool, job_id: int | None = None) -> Summary:
+def sweep(
+    project_id: UUID,
+    family: Family,
+    *,
+    forced: bool,
+    job_id: int | None = None,
+    report: Reporter = lambda _: None,
+) -> Summary:
     """Unless it is `forced`, it leaves alone each tally that is fresh and right.
 
     A fence keeps out every sweep but that of its own job.
@@ -106,7 +132,7 @@ def sweep(project_id: UUID, family: Family, *, forced: bool, job_id: int | None 
             _add_placeholders(stage_id, family, member_ids)
     try:
         observed_at = timezone.now()
-        recounts, observed = _recount(project_id, family, stage_ids, lease)
+        recounts, observed = _recount(project_id, family, stage_ids, lease, report)
         for stage_id in stage_ids:
             with locked(project_id):
                 if not lease.is_held():
@@ -143,6 +169,10 @@ def fresh_scopes(project_id: UUID, family: Family, database: str) -> set[Scope]:
     return {scope for scope in fresh if (scope[0], TOTALS) in fresh}
 
 
+def lags(project_id: UUID, family: Family, database: str = "default") -> bool:
+    return not scopes_of(project_id, family, database) <= fresh_scopes(project_id, family, database)
+
+
 def _add_placeholders(stage_id: int, family: Family, member_ids: set[int]) -> None:
     """They are not fresh, and only gather the changes made after the snapshot."""
     there = Tally.objects.filter(stage_id=stage_id, family=family)
@@ -153,13 +183,14 @@ def _add_placeholders(stage_id: int, family: Family, member_ids: set[int]) -> No
 
 
 def _recount(
-    project_id: UUID, family: Family, stage_ids: list[int], lease: FamilyLease
+    project_id: UUID, family: Family, stage_ids: list[int], lease: FamilyLease, report: Reporter
 ) -> tuple[dict[int, _Recount], set[Scope]]:
     """The stages that could be counted, and the scopes that the snapshot held."""
-    recounts = {}
+    recounts: dict[int, _Recount] = {}
     with snapshot() as database:
         source, observed = Source(project_id, database), scopes_of(project_id, family, database)
         for stage_id in (pk for pk in stage_ids if pk in source.stages):
+            report(len(recounts) / len(stage_ids))
             try:
                 with transaction.atomic(database), lease.interrupting(database):
                     if family.is_per_member:
@@ -203,14 +234,14 @@ def _caught_up(
         then, now = recount.tallies.get(member_id), tallies.get(member_id)
         if then is None or now is None or (then.pk, then.epoch) != (now.pk, now.epoch):
             continue
-        counted = recount.sheet.get((summary.family, member_id), {})
-        is_wrong = then.fresh and then.counts != counted
+        found = recount.sheet.get((summary.family, member_id), {})
+        is_wrong = then.fresh and then.counts != found
         if is_wrong:
             summary.mismatches.append(
-                Mismatch(summary.family, now.stage_id, member_id or None, then.counts, counted)
+                Mismatch(summary.family, now.stage_id, member_id or None, then.counts, found)
             )
         if summary.forced or is_wrong or not then.fresh:
-            due[member_id] = summed(counted, now.counts, minus=then.counts)
+            due[member_id] = summed(found, now.counts, minus=then.counts)
     return due
 
 

@@ -5,12 +5,11 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.text import counted
 from gleanery.services.statistics import administering
-from gleanery.services.statistics.sweeping import Disposition, Summary
 from gleanery.web.pages import acting, project_page
 
 
@@ -26,10 +25,7 @@ def act_on_family(request: HttpRequest, project_id: UUID, name: str) -> HttpResp
     actor, family = acting(request, project_id), administering.family_named(name)
     match action := request.POST.get("action"):
         case "backfill" | "rebuild":
-            forced = action == "rebuild"
-            _tell(
-                request, administering.rebuild_family(actor.user, project_id, family, forced=forced)
-            )
+            administering.start_rebuild(actor, family, forced=action == "rebuild")
         case "cancel":
             administering.cancel_rebuild(actor.user, project_id, family)
             messages.success(request, f"Told the rebuild of {family} to stop.")
@@ -43,9 +39,9 @@ def act_on_family(request: HttpRequest, project_id: UUID, name: str) -> HttpResp
 
 @require_POST
 def audit(request: HttpRequest, project_id: UUID) -> HttpResponse:
-    administering.audit_now(acting(request, project_id).user, project_id)
-    messages.success(request, "The audit has finished. Its report is below.")
-    return redirect("statistics", project_id)
+    act = administering.cancel_audit if "cancel" in request.POST else administering.start_audit
+    act(acting(request, project_id).user, project_id)
+    return redirect(f"{reverse('statistics', args=[project_id])}#audit")
 
 
 @require_POST
@@ -53,11 +49,3 @@ def share(request: HttpRequest, project_id: UUID) -> HttpResponse:
     administering.share_team_figures(acting(request, project_id), shared="shared" in request.POST)
     messages.success(request, "Saved who sees the team’s figures.")
     return redirect("statistics", project_id)
-
-
-def _tell(request: HttpRequest, summary: Summary) -> None:
-    published = counted(summary.scopes[Disposition.PUBLISHED], "scope")
-    if summary.complete:
-        messages.success(request, f"Published {published}. All of {summary.family} is fresh.")
-    else:
-        messages.error(request, f"Published {published}. {administering.shortfall(summary)}")

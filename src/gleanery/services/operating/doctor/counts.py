@@ -4,18 +4,14 @@ from collections.abc import Iterator
 
 from django.db.models import Count, QuerySet
 
-from gleanery.core.statistics.counting import TOTALS, Family
 from gleanery.core.text import counted
 from gleanery.models.projects import Project
-from gleanery.models.statistics import Tally
 from gleanery.models.studies import Search
 from gleanery.services.annotations.recounting import count_wrong_headway
 from gleanery.services.operating.doctor.faults import RESTORE, Fault
 from gleanery.services.stages.lookup import screening_stages
-from gleanery.services.statistics.auditing import count_misaligned
-from gleanery.services.statistics.grounds import whole_sheet
+from gleanery.services.statistics.auditing import count_misaligned, wrong_tallies
 from gleanery.services.statistics.source import Source
-from gleanery.services.statistics.tallies import member_ids_in
 
 _AUDIT = (
     "An admin of the project repairs it with “Audit now” on its statistics panel. "
@@ -55,16 +51,10 @@ def entries(database: str) -> Iterator[Fault]:
 
 
 def tallies(database: str) -> Iterator[Fault]:
-    """Those that are not fresh are never served, so they cannot be wrong."""
     for project in _projects(database):
-        source, members = Source(project.pk, database), member_ids_in(project.pk, database)
-        fresh = Tally.objects.using(database).filter(fresh=True, member_id__in=[TOTALS, *members])
+        source = Source(project.pk, database)
         for stage in screening_stages(project.pk, database):
-            sheet = whole_sheet(source, stage.pk)
-            if count := sum(
-                tally.counts != sheet.get((Family(tally.family), tally.member_id), {})
-                for tally in fresh.filter(stage=stage)
-            ):
+            if count := len(wrong_tallies(source, stage.pk)):
                 amount = counted(count, "stored count differs", "stored counts differ")
                 where = f"In the stage “{stage.name}” of “{project.name}”"
                 yield Fault(f"{where}, {amount} from a recount.", _AUDIT)
