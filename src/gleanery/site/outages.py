@@ -2,8 +2,7 @@
 
 import errno
 import sqlite3
-
-import psycopg
+import sys
 
 from gleanery.core.errors import Code, Refusal
 
@@ -18,6 +17,7 @@ _UNAVAILABLE = (
 _SQLITE_OUT_OF_REACH = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 # The classes of a broken connection, of too few resources, and of a server that is stopping.
 _POSTGRESQL_OUT_OF_REACH = ("08", "53", "57")
+_POSTGRESQL_FULL, _POSTGRESQL_NO_CONNECTION = "53100", "08000"
 
 
 def outage_behind(error: BaseException | None) -> Refusal | None:
@@ -34,13 +34,21 @@ def outage_behind(error: BaseException | None) -> Refusal | None:
 def _is_full(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT)
-    return isinstance(error, psycopg.errors.DiskFull) or _sqlite_code(error) == sqlite3.SQLITE_FULL
+    return _sqlstate(error) == _POSTGRESQL_FULL or _sqlite_code(error) == sqlite3.SQLITE_FULL
 
 
 def _is_out_of_reach(error: BaseException) -> bool:
-    if isinstance(error, psycopg.OperationalError):
-        return error.sqlstate is None or error.sqlstate.startswith(_POSTGRESQL_OUT_OF_REACH)
+    if sqlstate := _sqlstate(error):
+        return sqlstate.startswith(_POSTGRESQL_OUT_OF_REACH)
     return _sqlite_code(error) in _SQLITE_OUT_OF_REACH
+
+
+def _sqlstate(error: BaseException) -> str:
+    """Of an operational error of psycopg, which an instance on SQLite never loads."""
+    psycopg = sys.modules.get("psycopg")
+    if psycopg and isinstance(error, psycopg.OperationalError):
+        return error.sqlstate or _POSTGRESQL_NO_CONNECTION
+    return ""
 
 
 def _sqlite_code(error: BaseException) -> int:

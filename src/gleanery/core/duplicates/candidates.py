@@ -1,6 +1,5 @@
 """Choosing the pairs worth comparing, in time that grows only with the number of records."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 
@@ -18,7 +17,7 @@ _FIRM_KEYS: tuple[Key, ...] = (
     lambda p: p.pmid,
     lambda p: p.title.letters,
     lambda p: p.surname and p.pages.first and (p.surname, p.pages.first, p.volume or p.year),
-    lambda p: p.abstract[:100],
+    lambda p: str(p.abstract)[:100],
 )
 _LOOSE_KEYS: tuple[Key, ...] = (
     lambda p: p.title.letters[:_TITLE_END],
@@ -60,11 +59,14 @@ def candidate_pairs(
 
 
 def _blocks(profiles: Sequence[Profile], indices: Iterable[int], key: Key) -> list[list[int]]:
-    blocks: defaultdict[Hashable, list[int]] = defaultdict(list)
+    """By hash, which takes less room. Two values with one hash would only cost a comparison."""
+    firsts: dict[int, int] = {}
+    blocks: dict[int, list[int]] = {}
     for index in indices:
-        if value := key(profiles[index]):
-            blocks[value].append(index)
-    return [block for block in blocks.values() if len(block) > 1]
+        value = key(profiles[index])
+        if value and (first := firsts.setdefault(hash(value), index)) != index:
+            blocks.setdefault(first, [first]).append(index)
+    return list(blocks.values())
 
 
 def _split(

@@ -1,6 +1,7 @@
 """Two records compared field by field, and that comparison as a score and in words."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gleanery.core.duplicates.agreement import CLOSE, DIFFERENT, SAME, UNKNOWN, Agreement, equality
 from gleanery.core.duplicates.authors import compare_authors
@@ -8,6 +9,7 @@ from gleanery.core.duplicates.folding import words
 from gleanery.core.duplicates.journals import compare_journals
 from gleanery.core.duplicates.pages import compare_pages
 from gleanery.core.duplicates.profile import Profile
+from gleanery.core.duplicates.shelf import Shelved
 from gleanery.core.duplicates.titles import Likeness, likeness
 
 _ABSTRACT_WORDS = 12
@@ -87,10 +89,10 @@ def compare(a: Profile, b: Profile) -> Evidence:
     )
 
 
-def _compare_abstracts(first: str, second: str) -> Agreement:
+def _compare_abstracts(first: str | Shelved, second: str | Shelved) -> Agreement:
     if not first or not second:
         return UNKNOWN
-    a, b = set(words(first)), set(words(second))
+    a, b = _words_in(str(first)), _words_in(str(second))
     fewest = min(len(a), len(b))
     if not fewest or (fewest < _ABSTRACT_WORDS and a == b):
         return UNKNOWN
@@ -99,3 +101,8 @@ def _compare_abstracts(first: str, second: str) -> Agreement:
     if share < 0.6:
         return DIFFERENT
     return SAME if share >= 0.85 and fewest >= _ABSTRACT_WORDS else CLOSE
+
+
+@lru_cache(maxsize=64)
+def _words_in(abstract: str) -> frozenset[str]:
+    return frozenset(words(abstract))

@@ -1,10 +1,12 @@
 """Records in; the groups that are certainly one publication, and the doubtful pairs, out."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import chain
+from tempfile import TemporaryFile
 
 from gleanery.core.citations.record import Record
 from gleanery.core.duplicates.candidates import candidate_pairs
@@ -14,6 +16,7 @@ from gleanery.core.duplicates.grouping import Groups
 from gleanery.core.duplicates.pair import Pair
 from gleanery.core.duplicates.profile import Profile, profile_of
 from gleanery.core.duplicates.proofs import Proof, prove
+from gleanery.core.duplicates.shelf import Shelved
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +54,14 @@ def find_duplicates(
     """
     distinct = list(known_distinct)
     known = [list(group) for group in known_groups]
-    copies = _Copies(records, known, {*chain.from_iterable(distinct)})
+    with TemporaryFile(prefix="gleanery-") as shelf:
+        profiles = (profile_of(record, partial(Shelved, shelf)) for record in records)
+        return _match(_Copies(profiles, known, {*chain.from_iterable(distinct)}), known, distinct)
+
+
+def _match(
+    copies: "_Copies", known: list[list[int]], distinct: list[tuple[int, int]]
+) -> Duplicates:
     profiles = copies.profiles
     apart = {_ordered(copies.of_position[a], copies.of_position[b]) for a, b in distinct}
     proven, doubts = _judge(profiles)
@@ -70,12 +80,16 @@ def find_duplicates(
     for proof in Proof:
         groups.join_where_safe(proven[proof])
 
-    positions: defaultdict[int, list[int]] = defaultdict(list)
+    firsts = array("i", [-1]) * len(profiles)
+    others: defaultdict[int, list[int]] = defaultdict(list)
     for position, index in enumerate(copies.of_position):
-        positions[groups.names[index]].append(position)
+        if firsts[name := groups.names[index]] < 0:
+            firsts[name] = position
+        else:
+            others[firsts[name]].append(position)
     queue = _queue(copies, groups, matched | doubts, apart)
     return Duplicates(
-        tuple(tuple(group) for group in positions.values() if len(group) > 1),
+        tuple((first, *others[first]) for first in sorted(others)),
         tuple(sorted(queue, key=lambda pair: -pair.score)),
     )
 
@@ -84,19 +98,17 @@ class _Copies:
     """Exact copies stand as one profile, so that thousands of them cost no comparisons."""
 
     def __init__(
-        self, records: Iterable[Record], known: list[list[int]], constrained: set[int]
+        self, profiles: Iterable[Profile], known: list[list[int]], constrained: set[int]
     ) -> None:
         self.profiles: list[Profile] = []
-        self.first_position: list[int] = []
-        self.of_position: list[int] = []
+        self.first_position, self.of_position = array("i"), array("i")
         owners = {position: number for number, group in enumerate(known) for position in group}
-        seen: dict[tuple[Profile, int | None], int] = {}
-        for position, record in enumerate(records):
-            profile = profile_of(record)
+        seen: dict[Profile | tuple[Profile, int], int] = {}
+        for position, profile in enumerate(profiles):
             owner = owners.get(position)
             index = fresh = len(self.profiles)
             if position not in constrained:
-                index = seen.setdefault((profile, owner), fresh)
+                index = seen.setdefault(profile if owner is None else (profile, owner), fresh)
                 # Two bare records titled "Editorial" are alike without being one publication.
                 if index != fresh and owner is None and not prove(Pair(profile, profile)):
                     index = fresh
@@ -112,7 +124,8 @@ def _judge(
     proven: dict[Proof, list[tuple[int, int]]] = {proof: [] for proof in Proof}
     doubts = set()
     pairs, sampled = candidate_pairs(profiles)
-    for a, b in pairs:
+    # In order, so that a record's abstract is split into words once for all its pairs.
+    for a, b in sorted(pairs):
         pair = Pair(profiles[a], profiles[b])
         if proof := prove(pair):
             proven[proof].append((a, b))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gleanery.core.duplicates.agreement import CLOSE, DIFFERENT, SAME, UNKNOWN, Agreement
 
@@ -40,6 +41,7 @@ class Pages:
         return self.first > 1 and self.long
 
 
+@lru_cache(maxsize=4096)
 def parse_pages(text: str) -> Pages:
     text = text.lower()
     if roman := _ROMAN.match(text):

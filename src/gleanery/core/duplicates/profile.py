@@ -1,6 +1,7 @@
 """All that matching knows about a record. Its id, keywords and extra fields are left out."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -9,6 +10,7 @@ from gleanery.core.citations.record import Record
 from gleanery.core.duplicates.authors import first_surname, leading_authors
 from gleanery.core.duplicates.journals import MEETINGS, Name, journal_names
 from gleanery.core.duplicates.pages import Pages, parse_pages
+from gleanery.core.duplicates.shelf import Shelved
 from gleanery.core.duplicates.titles import Title, parse_title
 
 _NUMBER = re.compile(r"\d+")
@@ -71,7 +73,7 @@ class Profile:
     pages: Pages
     doi: str
     pmid: str
-    abstract: str
+    abstract: str | Shelved
     form: Form
     supplement: bool
     registration: str
@@ -83,7 +85,7 @@ class Profile:
         return (self.form is Form.MEETING or self.supplement) and not self.pages.long
 
 
-def profile_of(record: Record) -> Profile:
+def profile_of(record: Record, keep: Callable[[str], str | Shelved] = str) -> Profile:
     authors = leading_authors(record.authors)
     pages = parse_pages(record.pages)
     doi = record.doi.lower()
@@ -107,7 +109,7 @@ def profile_of(record: Record) -> Profile:
         pages=pages,
         doi=doi,
         pmid=record.pmid,
-        abstract=abstract[:ABSTRACT_CHARACTERS],
+        abstract=abstract and keep(abstract[:ABSTRACT_CHARACTERS]),
         form=Form.PREPRINT if is_preprint else form,
         supplement=bool(supplement) or pages.series in ("s", "a"),
         registration=registered[1] if registered else "",

@@ -61,8 +61,6 @@ class Likeness(IntEnum):
 class Title:
     text: str
     """Its words, without articles and in one spelling."""
-    letters: str
-    """The same without spaces, on which databases disagree: "non-invasive", "noninvasive"."""
     roles: tuple[str, ...]
     """What it is to another publication: a correction, a reply, a comment, a protocol."""
     weight: int
@@ -71,6 +69,11 @@ class Title:
     """Whether it is not in English, or marked as a translation."""
     bounds: str
     """The < and > before its numbers. Some databases drop them, so they are not in `text`."""
+
+    @property
+    def letters(self) -> str:
+        """The text without spaces, on which databases disagree: "non-invasive", "noninvasive"."""
+        return self.text.replace(" ", "")
 
     @property
     def generic(self) -> bool:
@@ -106,8 +109,7 @@ def parse_title(title: str) -> Title:
         roles.add(ROLES["erratum"])
     foreign = foreign or not text.isascii() or not FOREIGN.isdisjoint(kept)
     bounds = "".join(_BOUND.findall(title)).translate(_OR_EQUAL)
-    letters = text.replace(" ", "")
-    return Title(text, letters, tuple(sorted(roles)), _weight(kept, text), foreign, bounds)
+    return Title(text, tuple(sorted(roles)), _weight(kept, text), foreign, bounds)
 
 
 def _weight(kept: list[str], text: str) -> int:

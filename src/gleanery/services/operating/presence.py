@@ -10,12 +10,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import psycopg
 from django.db import connection
 
 from gleanery.core.errors import Code, Refusal
+
+if TYPE_CHECKING:
+    import psycopg
 
 _DOOR_KEY = int.from_bytes(b"gleanery")
 _DAY_SECONDS = 24 * 60 * 60
@@ -85,6 +87,9 @@ def _lock_file(name: str, patience: float) -> sqlite3.Connection:
     return sqlite3.connect(path, patience, isolation_level=None, check_same_thread=False)
 
 
-def _connect(**parameters: Any) -> psycopg.Connection[Any]:
+def _connect(**parameters: Any) -> "psycopg.Connection[Any]":
+    # Here, since it takes 9 MB that no process on SQLite needs.
+    import psycopg
+
     with connection.wrap_database_errors:
         return psycopg.connect(**connection.get_connection_params() | parameters, autocommit=True)
