@@ -4,6 +4,7 @@ A shape is a `Leaf`, a list of one shape, or a dictionary of shapes. Other keys 
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, Protocol
 
 
@@ -89,5 +90,6 @@ _IN_EVENTS: dict[str, dict[str, Shape]] = {
 }
 
 
+@lru_cache(maxsize=256)
 def event_shape(kind: str) -> Shape:
     return _IN_ANY_EVENT | _IN_EVENTS.get(kind, {})

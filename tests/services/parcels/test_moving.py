@@ -18,7 +18,7 @@ from gleanery.services.duplicates.merging import reopen_pair
 from gleanery.services.operating.doctor.examining import examine
 from gleanery.services.parcels.blocks import reserve_ids
 from gleanery.services.parcels.places import past_members, take_place
-from gleanery.services.parcels.references import shape_of
+from gleanery.services.parcels.references import shapes_of
 from gleanery.services.parcels.tables import LEFT_OUT, tables
 from gleanery.services.question_import.undoing import undo_import
 from gleanery.services.reconciliation.cases import case_of, comparison_of
@@ -59,7 +59,7 @@ def test_every_column_that_could_hide_an_id_has_a_shape_or_is_known_to_hold_none
         for name, table in tables().items()
         for column, field in table.carried.items()
         if isinstance(field, models.JSONField) or column.endswith(("_id", "_ids"))
-        if not isinstance(field, models.UUIDField) and not shape_of(name, column, {"kind": ""})
+        if not isinstance(field, models.UUIDField) and column not in shapes_of(name, {"kind": ""})
     }
     assert unshaped - {"answer.value", "pastanswer.value"} == set(HOLD_NO_ID.split())
 

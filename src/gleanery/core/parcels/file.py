@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from io import BufferedReader
 from pathlib import Path
 from typing import IO, Any, NoReturn
 from zipfile import ZipFile
@@ -70,7 +71,7 @@ def parcel_chunks(
         yield from ((path, noted(path, chunks)) for path, chunks in parts)
         yield MANIFEST, [json.dumps(asdict(manifest), indent=1).encode()]
 
-    return zip_chunks(members(), large=True)
+    return zip_chunks(members(), large=True, quickly=True)
 
 
 class Parcel:
@@ -96,11 +97,12 @@ class Parcel:
         """Each with its number and its length in bytes."""
         if table not in self.manifest.tables:
             return
-        with self._archive.open(table_path(table)) as member:
+        decode = json.JSONDecoder(parse_constant=_not_a_number).decode
+        with self._archive.open(table_path(table)) as packed, BufferedReader(packed) as member:  # type: ignore[type-var]
             lines = iter(lambda: member.readline(limits.PARCEL_ROW_BYTES), b"")
             for number, line in enumerate(lines, 1):
                 try:
-                    row = json.loads(line.decode(), parse_constant=_not_a_number)
+                    row = decode(line.decode())
                 except (ValueError, RecursionError):
                     row = None
                 if not (isinstance(row, dict) and line.endswith(b"\n")):

@@ -22,11 +22,11 @@ class Numbering:
         self._earlier.append(count)
 
     def number(self, pk: int) -> int:
-        count = self.count_through(pk)
-        return count if count > self.count_through(pk - 1) else GONE
-
-    def count_through(self, pk: int) -> int:
         run = bisect_right(self._firsts, pk) - 1
         if run < 0:
-            return 0
-        return min(self._earlier[run] + pk - self._firsts[run] + 1, self._earlier[run + 1])
+            return GONE
+        number = self._earlier[run] + pk - self._firsts[run] + 1
+        return number if number <= self._earlier[run + 1] else GONE
+
+    def count_through(self, pk: int) -> int:
+        return self.number(pk) or self._earlier[bisect_right(self._firsts, pk)]

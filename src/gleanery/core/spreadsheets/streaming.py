@@ -39,13 +39,17 @@ class _Outlet(io.RawIOBase):
             yield chunk
 
 
-def zip_chunks(files: Iterable[tuple[str, Iterable[bytes]]], *, large: bool) -> Iterator[bytes]:
+def zip_chunks(
+    files: Iterable[tuple[str, Iterable[bytes]]], *, large: bool, quickly: bool = False
+) -> Iterator[bytes]:
     """Each file is read to its end before the next is asked for. A `large` one may pass 2 GiB."""
     outlet = _Outlet()
     with ZipFile(outlet, "w") as archive:
         for name, chunks in files:
             entry = ZipInfo(name, localtime()[:6])
             entry.compress_type = ZIP_DEFLATED
+            # Python 3.13 made it public as `compress_level`, and kept this name too.
+            entry._compresslevel = 1 if quickly else None  # type: ignore[attr-defined]
             with archive.open(entry, "w", force_zip64=large) as file:
                 for chunk in chunks:
                     file.write(chunk)

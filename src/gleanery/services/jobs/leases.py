@@ -39,6 +39,11 @@ class Lease:
     def renew(self, **progress: int) -> bool:
         return bool(self._held().update(lease_until=timezone.now() + LEASE, **progress))
 
+    def require_held(self) -> None:
+        """Before work outside the database. It writes nothing, and so waits for nobody."""
+        if not self._held().exists():
+            raise LeaseLost
+
     @contextmanager
     def step(self, fraction: float) -> Iterator[None]:
         """One short transaction, which commits only while the lease is held.

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import groupby
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import DataError, IntegrityError, connection, models
+from django.db import DataError, IntegrityError, connection, connections, models
 
 from gleanery.core import limits
 from gleanery.core.batching import batched
@@ -32,6 +33,7 @@ from gleanery.services.parcels.reading import Reader
 from gleanery.services.parcels.tables import JOBS_LEFT_OUT, Table, tables
 
 _STEP_ROWS, _STEP_FILES, _STEP_BYTES = 1000, 20, 4 * limits.MIB
+_AS_THEY_ARE = {str, int, bool, type(None)}
 # A parent may come after its child, so each of these trees is written in one step.
 _TREES = {
     "answer": ("annotation", limits.ANNOTATION_ANSWERS),
@@ -96,14 +98,15 @@ class Loader:
             carried = {name: values[name] for name in table.carried}
             Project.objects.filter(pk=self._project_id).update(**carried)
             return
-        fields, stored = list(table.fields.values()), []
-        for number, values in rows:
-            values = past_member(values) if table.name == "member" else values
-            pk = [self._unpacking.bases[table.name] + number] if table.is_numbered else []
-            stored.append([*pk, *(_stored(field, values[field.name]) for field in fields)])
-        columns = ["id"] * table.is_numbered + [str(field.column) for field in fields]
+        every = [past_member(values) if table.name == "member" else values for _, values in rows]
+        columns = {
+            str(field.column): _stored(field, [values[name] for values in every])
+            for name, field in table.fields.items()
+        }
+        if table.is_numbered:
+            columns["id"] = [self._unpacking.bases[table.name] + number for number, _ in rows]
         with connection.wrap_database_errors:
-            insert_rows(table.model, columns, stored)
+            insert_rows(table.model, list(columns), list(zip(*columns.values(), strict=True)))
 
     def _merge_studies(self) -> None:
         """Afterwards, since a study may be merged into a later one."""
@@ -136,8 +139,8 @@ class Loader:
                     raise damaged(f"{path} is not a PDF that can be read") from refusal
                 values.update(size=copy.stat().st_size, pages=paper.page_count)
             name = f"{folder_of(self._project_id, self._lease.job.pk)}/{table.name}-{number}"
-            with self._lease.step(self._progress):
-                pass  # A worker that has been replaced or cancelled stores nothing more.
+            # A worker that has been replaced or cancelled stores nothing more.
+            self._lease.require_held()
             default_storage.delete(name)
             with copy.open("rb") as file:
                 return default_storage.save(name, File(file))
@@ -160,10 +163,11 @@ class Loader:
             raise damaged(reason) from error
 
 
-def _stored(field: Any, value: Any) -> Any:
+def _stored(field: Any, values: list[Any]) -> list[Any]:
     if isinstance(field, models.JSONField):
-        return None if value is None and field.null else json.dumps(value)
-    return value if type(value) in (str, int, bool) else field.get_db_prep_save(value, connection)
+        return [None if each is None and field.null else json.dumps(each) for each in values]
+    prepare = partial(field.get_db_prep_value, connection=connections["default"], prepared=True)
+    return [each if type(each) in _AS_THEY_ARE else prepare(each) for each in values]
 
 
 def _require_tree(table: Table, rows: list[tuple[int, Row]]) -> None:

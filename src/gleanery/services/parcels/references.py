@@ -100,10 +100,9 @@ REFERS_TO = "refers_to"
 """In a parcel, an answer that names branches is an object with this key. No stored value is."""
 
 
-def shape_of(table: str, column: str, row: Mapping[str, Any]) -> Shape | None:
-    if (table, column) == ("event", "data"):
-        return event_shape(row["kind"])
-    return _SHAPES.get(table, {}).get(column)
+def shapes_of(table: str, row: Mapping[str, Any]) -> Mapping[str, Shape]:
+    """By column."""
+    return {"data": event_shape(row["kind"])} if table == "event" else _SHAPES.get(table, {})
 
 
 def references_in(value: str | list[str], by: Translator) -> Any:

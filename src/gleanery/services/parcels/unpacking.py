@@ -1,6 +1,7 @@
 """The job that unpacks a parcel, and the one that clears away a failed attempt."""
 
 from contextlib import closing
+from functools import cache
 
 from django.db.models import QuerySet
 
@@ -46,14 +47,15 @@ def require_known(manifest: Manifest) -> None:
 def unpack_parcel(lease: Lease) -> None:
     unpacking = Unpacking.objects.get(job=lease.job)
 
-    def verified(fraction: float) -> None:
-        if not lease.renew(percent=int(10 * fraction)):
+    @cache
+    def verified(hundredths: int) -> None:
+        if not lease.renew(percent=hundredths // 10):
             raise LeaseLost
 
     with local_file(unpacking.file) as path, open_parcel(path) as parcel:
         manifest = parcel.manifest
         require_known(manifest)
-        parcel.verify(verified)
+        parcel.verify(lambda fraction: verified(int(100 * fraction)))
         _reserve(lease, unpacking, manifest)
         with closing(PdfReader()) as pdfs:
             Loader(lease, unpacking, parcel, pdfs).load()

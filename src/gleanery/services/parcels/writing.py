@@ -1,10 +1,12 @@
 """A project's rows as a parcel holds them, with no id of this instance in them."""
 
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from operator import methodcaller
 from typing import Any
 from uuid import UUID
+
+from django.db.models import DateField, QuerySet, UUIDField
 
 from gleanery.core.forms.sheet import answer_id
 from gleanery.core.parcels.file import Row
@@ -19,10 +21,11 @@ from gleanery.services.parcels.references import (
     ANSWER_TABLES,
     REFERS_TO,
     references_in,
-    shape_of,
+    shapes_of,
     stored_uuid,
 )
 from gleanery.services.parcels.tables import Table, tables, target_of
+from gleanery.services.prepared import prepared
 
 HOLDS, OUTDATED = "holds", "outdated"
 """A control choice's basis is a digest of ids, so a parcel says only whether it still holds."""
@@ -45,7 +48,8 @@ class Writer:
         """A `file` is still the stored file's name."""
         more = ("user__name", "past_role") if table.name == "member" else ()
         rows = table.in_order(self._project_id, self._database).values(*table.carried, *more)
-        written = (self._written(table, row) for row in rows.iterator(500))
+        writes = {name: each for name in table.carried if (each := self._write_of(table, name))}
+        written = (self._written(table.name, writes, row) for row in rows.iterator(500))
         if table.name == "controlchoice":
             return iter(sorted(written, key=lambda row: str(row["series_id"])))
         if table.name == "origin":
@@ -63,26 +67,31 @@ class Writer:
 
     hex = uuid
 
-    def _written(self, table: Table, stored: Row) -> Row:
-        self._derived = self._derivations_for(table.name, stored)
-        row: Row = {}
-        for name, field in table.carried.items():
-            value = stored[name]
-            if value is None:
-                row[name] = value
-            elif shape := shape_of(table.name, name, stored):
-                row[name] = translated(shape, value, self)
-            elif isinstance(value, UUID):
-                row[name] = self.uuid(value)
-            elif field.is_relation:
-                row[name] = self.row(target_of(field), value)
-            else:
-                row[name] = value.isoformat() if isinstance(value, date) else value
-        return row | self._particulars(table.name, stored)
+    def _write_of(self, table: Table, name: str) -> Callable[[Any], Any] | None:
+        """For a column whose type alone says that its values are not written as they are."""
+        field: Any = table.carried[name]
+        if field.is_relation and target_of(field) == "project":
+            project = self.uuid(self._project_id)
+            return lambda _: project
+        if isinstance(field.target_field if field.is_relation else field, UUIDField):
+            return self.uuid
+        if field.is_relation:
+            return self._numbering(target_of(field)).number
+        return methodcaller("isoformat") if isinstance(field, DateField) else None
+
+    def _written(self, table: str, writes: dict[str, Callable[[Any], Any]], stored: Row) -> Row:
+        self._derived = self._derivations_for(table, stored)
+        row = stored.copy()
+        for name, write in writes.items():
+            if (value := stored[name]) is not None:
+                row[name] = write(value)
+        for name, shape in shapes_of(table, stored).items():
+            row[name] = translated(shape, stored[name], self)
+        if table == "member":
+            return _person(row)
+        return row | self._particulars(table, stored)
 
     def _particulars(self, table: str, stored: Row) -> Row:
-        if table == "member":
-            return _person(stored)
         if table in ANSWER_TABLES and stored["value"] is not None:
             if (stored["question"], stored["definition_version"]) in self._referring:
                 return {"value": {REFERS_TO: references_in(stored["value"], self)}}
@@ -111,11 +120,9 @@ class Writer:
         return derived
 
     def _read_answers(self, annotation_id: UUID) -> tuple[Derivations, set[UUID]]:
-        present = Answer.objects.using(self._database).filter(annotation=annotation_id)
-        past = PastAnswer.objects.using(self._database).filter(annotation=annotation_id)
-        answers: list[Any] = [
-            *past.values_list("answer_id", "question", "parent_id"),
-            *present.values_list("pk", "question", "parent"),
+        answers = [
+            *_past_answers(annotation_id, using=self._database),
+            *_present_answers(annotation_id, using=self._database),
         ]
         return derivations_in(annotation_id, answers), {each[0] for each in answers}
 
@@ -126,9 +133,20 @@ class Writer:
         return self._numberings[table]
 
 
+@prepared
+def _past_answers(annotation_id: UUID) -> QuerySet[PastAnswer, Any]:
+    past = PastAnswer.objects.filter(annotation=annotation_id)
+    return past.values_list("answer_id", "question", "parent_id")
+
+
+@prepared
+def _present_answers(annotation_id: UUID) -> QuerySet[Answer, Any]:
+    return Answer.objects.filter(annotation=annotation_id).values_list("pk", "question", "parent")
+
+
 def _person(member: Row) -> Row:
     """A past member is packed as they arrived."""
-    person, role = {"name": member["user__name"]}, member["past_role"]
+    member["name"], role = member.pop("user__name"), member.pop("past_role")
     if role in ("", FORMER):
-        return person | ({"is_outside": False} if role else {})
-    return person | {"is_outside": False, "role": role, "removed_at": None}
+        return member | ({"is_outside": False} if role else {})
+    return member | {"is_outside": False, "role": role, "removed_at": None}
