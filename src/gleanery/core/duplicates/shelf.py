@@ -8,7 +8,7 @@ _LENGTH_BITS = 16
 
 @total_ordering
 class Shelved:
-    """Equal to its text, and ordered as that is. `str` reads it, for as long as the file is open."""
+    """Equal to its text, and ordered as that is. `str` reads it, while the file is open."""
 
     __slots__ = ("_file", "_hash", "_place")
 

@@ -9,15 +9,13 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db import connection
 
 from gleanery.core.errors import Code, Refusal
-
-if TYPE_CHECKING:
-    import psycopg
 
 _DOOR_KEY = int.from_bytes(b"gleanery")
 _DAY_SECONDS = 24 * 60 * 60
@@ -87,9 +85,8 @@ def _lock_file(name: str, patience: float) -> sqlite3.Connection:
     return sqlite3.connect(path, patience, isolation_level=None, check_same_thread=False)
 
 
-def _connect(**parameters: Any) -> "psycopg.Connection[Any]":
-    # Here, since it takes 9 MB that no process on SQLite needs.
-    import psycopg
-
+def _connect(**parameters: Any) -> Any:
+    # Not imported at the top, since it takes 9 MB that no process on SQLite needs.
+    connect = import_module("psycopg").connect
     with connection.wrap_database_errors:
-        return psycopg.connect(**connection.get_connection_params() | parameters, autocommit=True)
+        return connect(**connection.get_connection_params() | parameters, autocommit=True)

@@ -42,7 +42,7 @@ class Reader:
         """By field name. A column that an earlier version lacked has its default."""
         if not row.keys() <= table.carried.keys():
             raise too_new(self._manifest.program)
-        values = {}
+        values: Row = {}
         try:
             for name, field, read in self._columns(table):
                 if name in row:
