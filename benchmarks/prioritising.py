@@ -36,6 +36,7 @@ from gleanery.core.roles import Role
 from gleanery.core.screening.rule import Verdict
 from gleanery.core.stopping.history import Aim
 from gleanery.models.accounts import User
+from gleanery.models.jobs import Job
 from gleanery.models.projects import Member
 from gleanery.models.ranking import Prioritisation
 from gleanery.models.screening import Decision
@@ -110,7 +111,9 @@ def cost(file: str, studies: str) -> None:
     began = time.process_time()
     token = assess(team[0], stage.pk, Aim()).token
     tested = time.process_time()
-    close_stage(team[0], stage.pk, Aim(), preview=token, although_unmet=True)
+    done = close_stage(team[0], stage.pk, Aim(), preview=token, although_unmet=True)
+    if isinstance(done, Job):
+        run_job(done.pk)
     print(f"Stopping test: {tested - began:.2f} s; closing: {time.process_time() - tested:.2f} s")
 
 

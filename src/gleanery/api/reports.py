@@ -1,8 +1,9 @@
-"""The answer of a route whose report is still being worked out."""
+"""The answer of a route whose report is still being worked out, or whose change a job makes."""
 
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from pydantic import Field
 
 from gleanery.api.jobs import JobOut
 from gleanery.api.schemas import Out
@@ -16,6 +17,10 @@ UNDERWAY_HEADERS = {
 
 class UnderwayOut(Out):
     job: JobOut
+
+
+class StartedOut(Out):
+    job: JobOut = Field(description="It makes the change, or fails with the usual refusal.")
 
 
 def or_underway(shape: object) -> dict[int, Any]:

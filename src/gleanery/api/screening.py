@@ -9,13 +9,14 @@ from ninja import Query, Router, Status
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
+from gleanery.api.reports import StartedOut, or_underway
 from gleanery.api.schemas import In, LongPageOf, Out, PageQuery
 from gleanery.api.stages import PreviewOut
 from gleanery.api.studies import JudgementOut, StudyOut
 from gleanery.core import limits
 from gleanery.core.screening.rule import Verdict
+from gleanery.models.jobs import Job
 from gleanery.models.screening import Decision, Ruling
-from gleanery.models.stages import Stage
 from gleanery.services.paging import Page
 from gleanery.services.screening import decisions, rulings, serving, withdrawals
 from gleanery.services.screening.judgements import Choice
@@ -160,20 +161,24 @@ def undo_skip(
     return Status(204, None)
 
 
-@router.get(f"{_STAGE}/withdrawals/{{int:member_id}}", response=WithdrawalPreviewOut)
+@router.get(f"{_STAGE}/withdrawals/{{int:member_id}}", response=or_underway(WithdrawalPreviewOut))
 def preview_withdrawal(
-    request: HttpRequest, project_id: UUID, stage_id: int, member_id: int
+    request: HttpRequest, project_id: UUID, stage_id: int, member_id: int, report: int | None = None
 ) -> withdrawals.WithdrawalPreview:
     """What withdrawing all of a member's decisions in the stage would do."""
-    return withdrawals.preview_withdrawal(acting(request, project_id), stage_id, member_id)
+    actor = acting(request, project_id)
+    return withdrawals.WITHDRAWAL.ask(actor, stage_id, member_id, report_id=report).result
 
 
-@router.post(f"{_STAGE}/withdrawals/{{int:member_id}}", response=WithdrawnOut)
+@router.post(
+    f"{_STAGE}/withdrawals/{{int:member_id}}", response={200: WithdrawnOut, 202: StartedOut}
+)
 def withdraw_decisions(
     request: HttpRequest, project_id: UUID, stage_id: int, member_id: int, body: WithdrawalIn
-) -> Stage:
+) -> Status[Any]:
     actor = acting(request, project_id)
-    return withdrawals.withdraw_decisions(actor, stage_id, member_id, **body.model_dump())
+    done = withdrawals.withdraw_decisions(actor, stage_id, member_id, **body.model_dump())
+    return Status(202, {"job": done}) if isinstance(done, Job) else Status(200, done)
 
 
 @router.get(f"{_STAGE}/conflicts", response=LongPageOf[ConflictOut])

@@ -7,6 +7,7 @@ from ninja import Router
 from pydantic import Field
 
 from gleanery.api.auth import acting
+from gleanery.api.reports import or_underway
 from gleanery.api.schemas import Out
 from gleanery.services.studies import removing
 
@@ -26,8 +27,10 @@ class RemovalOut(Out):
     token: str
 
 
-@router.get("/projects/{uuid:project_id}/searches/{int:search_id}/removal", response=RemovalOut)
+@router.get(
+    "/projects/{uuid:project_id}/searches/{int:search_id}/removal", response=or_underway(RemovalOut)
+)
 def preview_search_removal(
-    request: HttpRequest, project_id: UUID, search_id: int
+    request: HttpRequest, project_id: UUID, search_id: int, report: int | None = None
 ) -> removing.Removal:
-    return removing.preview_removal(acting(request, project_id), search_id)
+    return removing.REMOVAL.ask(acting(request, project_id), search_id, report_id=report).result

@@ -9,6 +9,7 @@ from ninja import Query, Router, Status
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
+from gleanery.api.reports import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.api.statistics.families import StageFiguresOut
 from gleanery.core.errors import Code, Refusal
@@ -17,10 +18,12 @@ from gleanery.models.stages import ReasonPolicy, Stage, StageKind
 from gleanery.services.paging import Page, page_of
 from gleanery.services.stages import editing
 from gleanery.services.stages.lookup import stage_of, stages_of
-from gleanery.services.stages.previews import ChangePreview, preview_change
+from gleanery.services.stages.previews import CHANGE, ChangePreview, preview_change
 from gleanery.services.stages.settings import ReasonSetting, rule_settings, settings_of
 
 router = Router(by_alias=True, tags=["stages"])
+
+_PREVIEW = "/projects/{uuid:project_id}/stages/{int:stage_id}/preview"
 
 
 class ReasonIn(In):
@@ -145,12 +148,22 @@ def update_stage(
     )
 
 
-@router.post("/projects/{uuid:project_id}/stages/{int:stage_id}/preview", response=PreviewOut)
+@router.post(_PREVIEW, response=or_underway(PreviewOut))
 def preview_stage_change(
     request: HttpRequest, project_id: UUID, stage_id: int, body: SettingsIn
 ) -> ChangePreview:
     """What a new rule or pool would do. It saves nothing."""
     return preview_change(acting(request, project_id), stage_id, **body.settings())
+
+
+@router.get(_PREVIEW, response=or_underway(PreviewOut))
+def get_stage_change_preview(
+    request: HttpRequest, project_id: UUID, stage_id: int, report: int
+) -> ChangePreview:
+    """The `Location` of a preview that answered 202."""
+    actor = acting(request, project_id)
+    _, shaping = CHANGE.arguments_of(actor, report)
+    return CHANGE.ask(actor, stage_id, shaping, report_id=report).result
 
 
 @router.delete("/projects/{uuid:project_id}/stages/{int:stage_id}", response={204: None})

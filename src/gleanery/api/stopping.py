@@ -1,6 +1,7 @@
 """Whether a screening stage may stop, and closing it."""
 
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest
@@ -8,12 +9,14 @@ from ninja import Query, Router, Status
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
+from gleanery.api.reports import StartedOut, or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.core.stopping.history import Aim
+from gleanery.models.jobs import Job
 from gleanery.models.stopping import Closure
 from gleanery.services.paging import Page, page_of
 from gleanery.services.stopping import closing
-from gleanery.services.stopping.assessing import Assessment, assess
+from gleanery.services.stopping.assessing import STOPPING, Assessment
 
 router = Router(by_alias=True, tags=["stopping"])
 
@@ -58,7 +61,7 @@ class EvidenceOut(Out):
 
 
 class StoppingOut(Out):
-    is_closed: bool = Field(validation_alias=AliasPath("stage", "is_closed"))
+    is_closed: bool
     pool: int
     sentence: str | None
     evidence: EvidenceOut | None = Field(description="Null while the stage is closed.")
@@ -82,11 +85,15 @@ class ClosureOut(Out):
     not_screened: int
 
 
-@router.get(f"{_STAGE}/stopping", response=StoppingOut)
+@router.get(f"{_STAGE}/stopping", response=or_underway(StoppingOut))
 def get_stopping(
-    request: HttpRequest, project_id: UUID, stage_id: int, query: Query[AimQuery]
+    request: HttpRequest,
+    project_id: UUID,
+    stage_id: int,
+    query: Query[AimQuery],
+    report: int | None = None,
 ) -> Assessment:
-    return assess(acting(request, project_id), stage_id, query.aim)
+    return STOPPING.ask(acting(request, project_id), stage_id, query.aim, report_id=report).result
 
 
 @router.get(f"{_STAGE}/closures", response=PageOf[ClosureOut])
@@ -96,11 +103,11 @@ def list_closures(
     return page_of(closing.closures_of(acting(request, project_id), stage_id), query.paging)
 
 
-@router.post(f"{_STAGE}/closures", response={201: ClosureOut})
+@router.post(f"{_STAGE}/closures", response={201: ClosureOut, 202: StartedOut})
 def close_stage(
     request: HttpRequest, project_id: UUID, stage_id: int, body: ClosureIn
-) -> Status[Closure]:
-    closure = closing.close_stage(
+) -> Status[Any]:
+    done = closing.close_stage(
         acting(request, project_id),
         stage_id,
         body.aim,
@@ -108,10 +115,10 @@ def close_stage(
         although_unmet=body.although_unmet,
         operation_id=body.operation_id,
     )
-    return Status(201, closure)
+    return Status(202, {"job": done}) if isinstance(done, Job) else Status(201, done)
 
 
-@router.post(f"{_STAGE}/reopen", response={204: None})
-def reopen_stage(request: HttpRequest, project_id: UUID, stage_id: int) -> Status[None]:
-    closing.reopen_stage(acting(request, project_id), stage_id)
-    return Status(204, None)
+@router.post(f"{_STAGE}/reopen", response={204: None, 202: StartedOut})
+def reopen_stage(request: HttpRequest, project_id: UUID, stage_id: int) -> Status[Any]:
+    job = closing.reopen_stage(acting(request, project_id), stage_id)
+    return Status(202, {"job": job}) if job else Status(204, None)

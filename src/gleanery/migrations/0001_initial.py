@@ -201,6 +201,8 @@ class Migration(migrations.Migration):
                             ("discard_parcel", "Discard parcel"),
                             ("report", "Report"),
                             ("close_stage", "Close stage"),
+                            ("reopen_stage", "Reopen stage"),
+                            ("withdraw", "Withdraw"),
                         ],
                         max_length=32,
                     ),

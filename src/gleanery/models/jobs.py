@@ -33,6 +33,8 @@ class JobKind(StrEnum):
     DISCARD_PARCEL = "discard_parcel"
     REPORT = "report"
     CLOSE_STAGE = "close_stage"
+    REOPEN_STAGE = "reopen_stage"
+    WITHDRAW = "withdraw"
 
 
 class JobState(StrEnum):

@@ -33,6 +33,14 @@ class Operation:
         asked = cls.of(operation_id, actor, *request)
         return cls(uuid5(asked.id, asked.digest), asked.digest)
 
+    def as_json(self) -> list[str]:
+        """For a job that carries it out."""
+        return [str(self.id), self.digest]
+
+    @classmethod
+    def from_json(cls, stored: list[str]) -> "Operation":
+        return cls(UUID(stored[0]), stored[1])
+
 
 def already_done(actor: Member, operation: Operation) -> bool:
     """Call it under the project's lock, before any check that the first attempt would now fail."""

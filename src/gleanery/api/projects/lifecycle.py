@@ -8,6 +8,7 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from gleanery.api.auth import acting, caller
+from gleanery.api.reports import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.core.roles import Role
 from gleanery.models.projects import Member
@@ -103,9 +104,13 @@ def delete_project(request: HttpRequest, project_id: UUID, name: str = "") -> St
     return Status(204, None)
 
 
-@router.get("/projects/{uuid:project_id}/deletion-preview", response=ProjectDeletionPreview)
-def preview_project_deletion(request: HttpRequest, project_id: UUID) -> lifecycle.DeletionPreview:
-    return lifecycle.deletion_preview(acting(request, project_id))
+@router.get(
+    "/projects/{uuid:project_id}/deletion-preview", response=or_underway(ProjectDeletionPreview)
+)
+def preview_project_deletion(
+    request: HttpRequest, project_id: UUID, report: int | None = None
+) -> lifecycle.DeletionPreview:
+    return lifecycle.DELETION.ask(acting(request, project_id), report_id=report).result
 
 
 @router.post("/projects/{uuid:project_id}/archive", response=ProjectOut)

@@ -21,9 +21,11 @@ from gleanery.services.jobs.dispatch import LEASE, wake_worker
 from gleanery.services.jobs.leases import Lease, LeaseLost, finish, first_in_line
 from gleanery.services.parcels.unpacking import discard_parcel, unpack_parcel
 from gleanery.services.reports.working import work_out_report
+from gleanery.services.screening.withdrawals import finish_withdrawal
 from gleanery.services.stages.fences import finish_bulk_job
 from gleanery.services.statistics.auditing import audit_as_job
 from gleanery.services.statistics.refreshing import rebuild_statistics, recount_family
+from gleanery.services.stopping.closing import finish_closing, finish_reopening
 from gleanery.services.studies.importing import import_search
 from gleanery.services.studies.purging import purge_project, purge_search
 from gleanery.services.studies.removing import finish_removal
@@ -64,6 +66,9 @@ _WORK: dict[str, Callable[[Lease], None]] = {
     JobKind.UNPACK_PARCEL: unpack_parcel,
     JobKind.DISCARD_PARCEL: discard_parcel,
     JobKind.REPORT: work_out_report,
+    JobKind.CLOSE_STAGE: finish_closing,
+    JobKind.REOPEN_STAGE: finish_reopening,
+    JobKind.WITHDRAW: finish_withdrawal,
 }
 
 _log = logging.getLogger(__name__)

@@ -42,6 +42,8 @@ JOBS_LEFT_OUT = (
     JobKind.UNPACK_PARCEL,
     JobKind.REPORT,
     JobKind.CLOSE_STAGE,
+    JobKind.REOPEN_STAGE,
+    JobKind.WITHDRAW,
 )
 
 

@@ -21,6 +21,7 @@ from gleanery.services.events import Operation, already_done, record
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.projects.details import ProjectDetails
 from gleanery.services.projects.members import add_member, present_members
+from gleanery.services.reports.asking import Kind
 from gleanery.services.studies.lookup import published_searches, study_count
 
 
@@ -80,6 +81,15 @@ def deletion_preview(actor: Member) -> DeletionPreview:
         decisions=Decision.objects.filter(stage__project_id=actor.project_id).count(),
         annotations=Annotation.objects.filter(stage__project_id=actor.project_id).count(),
     )
+
+
+def _deletion_size(actor: Member) -> int:
+    """The work on a study is only counted, in an index, which is five times as quick as a row."""
+    require(actor, Right.OWN)
+    return study_count(actor.project_id) // 5
+
+
+DELETION = Kind(deletion_preview, _deletion_size)
 
 
 def delete_project(actor: Member, *, name: str) -> None:

@@ -83,18 +83,18 @@ def apply_change(actor: Member, stage: Stage) -> None:
 
 def require_unfenced(project_id: UUID, database: str = "default") -> None:
     """For another bulk change, and for whatever reads the stored statuses of a whole pool."""
-    if stage := _fenced(project_id, database):
+    if stage := fenced_stage(project_id, database):
         detail = f"A change to “{stage.name}” is still being applied. Try again in a minute."
         raise Refusal(Code.IN_USE, detail, jobId=stage.fence_id)
 
 
 def await_unfenced(lease: Lease, database: str) -> None:
     """For a job with that need. It starts afresh once the fence has been lifted."""
-    if _fenced(lease.job.project_id, database):
+    if fenced_stage(lease.job.project_id, database):
         lease.postpone()
 
 
-def _fenced(project_id: UUID, database: str) -> Stage | None:
+def fenced_stage(project_id: UUID, database: str) -> Stage | None:
     return Stage.objects.using(database).filter(project_id=project_id, fence__isnull=False).first()
 
 

@@ -11,6 +11,8 @@ from gleanery.core.stopping.wording import sentence
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.models.stopping import Closure
+from gleanery.services.reports.asking import Kind
+from gleanery.services.reports.sizes import begun_in
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.stages.lookup import screening_stage_of
@@ -20,13 +22,16 @@ from gleanery.services.stopping.histories import history_of
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
-    stage: Stage
     pool: int
     curve: list[Point]
     evidence: Evidence | None
     """None while the stage is closed, when nothing is drawn from what it left."""
     token: str
     """Closing needs it. It outlasts further excludes, unless they change the test's answer."""
+
+    @property
+    def is_closed(self) -> bool:
+        return self.evidence is None
 
     @property
     def sentence(self) -> str | None:
@@ -42,6 +47,20 @@ def assess(actor: Member, stage_id: int, aim: Aim) -> Assessment:
         return assessment_of(stage, history_of(stage, database), aim, database)
 
 
+def history_size(stage: Stage) -> int:
+    """A fed stage also reads its feeders' work on its pool, and has an entry for all of that."""
+    return begun_in(stage) + (history_size(stage.fed_by) if stage.fed_by else 0)
+
+
+def _size(actor: Member, stage_id: int, aim: Aim) -> int:
+    stage = screening_stage_of(actor, stage_id)
+    require_sees_team(actor)
+    return history_size(stage)
+
+
+STOPPING = Kind(assess, _size)
+
+
 def unfenced_stage(stage_id: int, database: str) -> Stage:
     stage = Stage.objects.using(database).get(pk=stage_id)
     if stage.fence_id:
@@ -51,12 +70,12 @@ def unfenced_stage(stage_id: int, database: str) -> Stage:
 
 def assessment_of(stage: Stage, history: History, aim: Aim, database: str) -> Assessment:
     if stage.is_closed:
-        return Assessment(stage, history.pool, history.curve(), None, "")
+        return Assessment(history.pool, history.curve(), None, "")
     evidence = weigher()(history, aim)
     closures = Closure.objects.using(database).filter(stage=stage).count()
     state = (stage.pk, stage.version, closures, aim, evidence.pool, evidence.included)
     token = sha256(repr((*state, evidence.is_met)).encode()).hexdigest()
-    return Assessment(stage, history.pool, history.curve(), evidence, token)
+    return Assessment(history.pool, history.curve(), evidence, token)
 
 
 def weigher() -> Callable[[History, Aim], Evidence]:

@@ -1,33 +1,50 @@
 """Closing a stage, which leaves what nobody has begun as not screened, and reopening it."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import asdict, dataclass
 from uuid import UUID
 
-from django.db.models import Count, F, Max, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
-from gleanery.core.screening.rule import Status
-from gleanery.core.statistics.counting import NOT_SCREENED, UNTOUCHED, Counting
 from gleanery.core.stopping.history import Aim, Evidence
-from gleanery.models.allocation import Owed
+from gleanery.models.jobs import Job, JobKind
 from gleanery.models.projects import Member
-from gleanery.models.stages import PoolEntry, Stage, earmark_of
+from gleanery.models.stages import Stage
 from gleanery.models.stopping import Closure
-from gleanery.models.studies import Study
-from gleanery.services.access import changing, require
-from gleanery.services.events import Operation, already_done, record
+from gleanery.services.access import changing
+from gleanery.services.events import Operation, record, recorded_by
+from gleanery.services.jobs.dispatch import start_job
+from gleanery.services.jobs.leases import Lease
+from gleanery.services.reports.sizes import begun_in
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.stages.lookup import require_open, screening_stage_of
-from gleanery.services.stages.owed import restate_owed
-from gleanery.services.statistics.reading import require_sees_team, stage_figures
-from gleanery.services.statistics.tallies import add_to_tallies
-from gleanery.services.stopping.assessing import Assessment, assessment_of, unfenced_stage, weigher
+from gleanery.services.statistics.reading import require_sees_team
+from gleanery.services.stopping.assessing import (
+    Assessment,
+    assessment_of,
+    history_size,
+    unfenced_stage,
+    weigher,
+)
 from gleanery.services.stopping.histories import caught_up, reading_of
-from gleanery.services.studies.lookup import published_searches
+from gleanery.services.stopping.leaving import leave_the_rest, take_the_rest_back
 
 _ATTEMPTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Wish:
+    stage_id: int
+    aim: Aim
+    preview: str
+    although_unmet: bool
+    operation: Operation
 
 
 def closures_of(actor: Member, stage_id: int) -> QuerySet[Closure]:
@@ -52,56 +69,95 @@ def close_stage(
     preview: str,
     although_unmet: bool = False,
     operation_id: UUID | None = None,
-) -> Closure:
-    """`preview` is the token of an assessment with this aim. It keeps the present figures.
+) -> Closure | Job:
+    """`preview` is the token of an assessment with this aim. It keeps the figures at closing.
 
-    The stage's screening is read before the lock is taken, and under it only what came since.
+    A large stage is closed by the job that is returned, if the token still holds then.
     """
     operation = Operation.of(operation_id, actor, "close", stage_id, aim, preview)
-    require(actor, Right.MANAGE)
-    screening_stage_of(actor, stage_id)
+    with changing(actor, Right.MANAGE):
+        stage = screening_stage_of(actor, stage_id)
+        if done := _done_or_closable(actor, stage, operation):
+            return done
+        if history_size(stage) > limits.REPORT_ROWS_IN_A_REQUEST:
+            asked = {"stage": stage_id, "aim": asdict(aim), "preview": preview}
+            asked |= {"although_unmet": although_unmet, "operation": operation.as_json()}
+            return start_job(actor, JobKind.CLOSE_STAGE, **asked)
+    return _test_and_close(actor, _Wish(stage_id, aim, preview, although_unmet, operation))
+
+
+def finish_closing(lease: Lease) -> None:
+    asked = lease.job.arguments
+    aim, operation = Aim(**asked["aim"]), Operation.from_json(asked["operation"])
+    wish = _Wish(asked["stage"], aim, asked["preview"], asked["although_unmet"], operation)
+    _test_and_close(lease.job.started_by, wish, lambda: lease.step(0))
+    with lease.last_step():
+        pass
+
+
+def reopen_stage(actor: Member, stage_id: int) -> Job | None:
+    """What was not screened is in the queue again. The closing stays on record.
+
+    Only a fed stage has an entry for each such study. If it is large, a job reopens it.
+    """
+    with changing(actor, Right.MANAGE):
+        stage = screening_stage_of(actor, stage_id)
+        if (
+            stage.is_closed
+            and stage.fed_by
+            and begun_in(stage.fed_by) > limits.REPORT_ROWS_IN_A_REQUEST
+        ):
+            require_unfenced(actor.project_id)
+            return start_job(actor, JobKind.REOPEN_STAGE, stage=stage.pk)
+        _reopen(actor, stage)
+    return None
+
+
+def finish_reopening(lease: Lease) -> None:
+    actor = lease.job.started_by
+    with lease.last_step(), changing(actor, Right.MANAGE):
+        _reopen(actor, screening_stage_of(actor, lease.job.arguments["stage"]))
+
+
+def _reopen(actor: Member, stage: Stage) -> None:
+    if stage.is_closed:
+        require_unfenced(actor.project_id)
+        take_the_rest_back(stage)
+        closures = stage.closures.filter(reopened_at=None)
+        closures.update(reopened_by=actor, reopened_at=timezone.now())
+        record(actor, "stage.reopened", stage_id=stage.pk)
+
+
+def _test_and_close(
+    actor: Member, wish: _Wish, step: Callable[[], AbstractContextManager[None]] = nullcontext
+) -> Closure:
+    """The stage's screening is read before the lock is taken, and under it only what came since."""
     weigher()  # It takes a second to load, which must not be under the lock.
+    screening_stage_of(actor, wish.stage_id)
     for _ in range(_ATTEMPTS):
         with snapshot() as database:
-            reading = reading_of(unfenced_stage(stage_id, database), database)
-        with changing(actor, Right.MANAGE):
-            stage = screening_stage_of(actor, stage_id)
-            if already_done(actor, operation):
-                done = actor.project.events.get(operation_id=operation.id)
-                return stage.closures.get(pk=done.data["closure"])
-            require_open(stage, "close it again")
-            require_unfenced(actor.project_id)
+            reading = reading_of(unfenced_stage(wish.stage_id, database), database)
+        with step(), changing(actor, Right.MANAGE):
+            stage = screening_stage_of(actor, wish.stage_id)
+            if done := _done_or_closable(actor, stage, wish.operation):
+                return done
             if history := caught_up(stage, reading):
-                assessment = assessment_of(stage, history, aim, "default")
-                evidence = _confirmed(stage, assessment, preview, although_unmet=although_unmet)
-                return _close(actor, stage, evidence, operation)
+                assessment = assessment_of(stage, history, wish.aim, "default")
+                return _close(actor, stage, _confirmed(stage, assessment, wish), wish.operation)
     detail = "The project kept changing while the test was run. Nothing was closed. Try again."
     raise Refusal(Code.IN_USE, detail)
 
 
-def reopen_stage(actor: Member, stage_id: int) -> None:
-    """What was not screened is in the queue again. The closing stays on record."""
-    with changing(actor, Right.MANAGE):
-        stage = screening_stage_of(actor, stage_id)
-        if not stage.is_closed:
-            return
-        require_unfenced(actor.project_id)
-        _count_left(stage, stage_figures(stage).not_screened, -1)
-        _left(stage).filter(named_for="").update(wanted=stage.wanted(Status.UNSCREENED, 0))
-        stage.entries.filter(closed=True).update(closed=False)
-        named = stage.entries.filter(named_for__gt="").values_list("study", flat=True)
-        restate_owed(stage, named)
-        stage.closed_through = None
-        stage.save(update_fields=["closed_through"])
-        stage.closures.filter(reopened_at=None).update(
-            reopened_by=actor, reopened_at=timezone.now()
-        )
-        record(actor, "stage.reopened", stage_id=stage.pk)
+def _done_or_closable(actor: Member, stage: Stage, operation: Operation) -> Closure | None:
+    if done := recorded_by(actor, operation):
+        return stage.closures.get(pk=done["closure"])
+    require_open(stage, "close it again")
+    require_unfenced(actor.project_id)
+    return None
 
 
 def _close(actor: Member, stage: Stage, evidence: Evidence, operation: Operation) -> Closure:
-    _leave_the_rest(stage)
-    _count_left(stage, evidence.left, 1)
+    leave_the_rest(stage, evidence.left)
     figures = {
         "recall_target": evidence.aim.recall_target,
         "confidence": evidence.aim.confidence,
@@ -119,11 +175,9 @@ def _close(actor: Member, stage: Stage, evidence: Evidence, operation: Operation
     return closure
 
 
-def _confirmed(
-    stage: Stage, assessment: Assessment, preview: str, *, although_unmet: bool
-) -> Evidence:
+def _confirmed(stage: Stage, assessment: Assessment, wish: _Wish) -> Evidence:
     evidence = assessment.evidence
-    if evidence is None or preview != assessment.token:
+    if evidence is None or wish.preview != assessment.token:
         detail = (
             "The includes, the pool, the stage or the test's answer have changed since the "
             "preview. Nothing was closed. Look at the figures again."
@@ -131,34 +185,7 @@ def _confirmed(
         raise Refusal(Code.PREVIEW_OUTDATED, detail, field="preview")
     if obstacle := closing_obstacle(stage, evidence):
         raise Refusal(Code.IN_USE, obstacle)
-    if not (evidence.is_met or although_unmet):
+    if not (evidence.is_met or wish.although_unmet):
         detail = "The stopping test is not met. To close the stage anyway, confirm that you know."
         raise Refusal(Code.INVALID_INPUT, detail, field="although_unmet")
     return evidence
-
-
-def _leave_the_rest(stage: Stage) -> None:
-    """Imports publish in turn, so every study of a later one has a greater id."""
-    searches = published_searches(stage.project_id).filter(record_count__gt=0)
-    last = searches.aggregate(number=Max(F("first_number") + F("record_count") - 1))["number"]
-    stage.closed_through = Study.objects.get(project_id=stage.project_id, number=last).pk
-    stage.save(update_fields=["closed_through"])
-    stage.entries.filter(in_pool=True, status=Status.UNSCREENED).update(closed=True, wanted=0)
-    Owed.objects.filter(stage=stage, entry__closed=True).delete()
-
-
-def _left(stage: Stage) -> QuerySet[PoolEntry]:
-    return stage.entries.filter(closed=True, in_pool=True, status=Status.UNSCREENED)
-
-
-def _count_left(stage: Stage, left: int, sign: int) -> None:
-    entries = _left(stage).exclude(pilot_round=0, named_for="")
-    groups = list(entries.values_list("pilot_round", "piloting", "named_for").annotate(Count("pk")))
-    groups.append((0, False, "", left - sum(amount for *_, amount in groups)))
-    counting = Counting(stage.rule)
-    for *columns, amount in groups:
-        mark = earmark_of(*columns)
-        for shape, direction in ((NOT_SCREENED, sign), (UNTOUCHED, -sign)):
-            marked = shape._replace(earmark=mark, held=mark.holds(()))
-            counting.add_studies(marked, direction * amount)
-    add_to_tallies(stage, counting.sheet())

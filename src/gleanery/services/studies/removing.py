@@ -5,6 +5,7 @@ from hashlib import sha256
 
 from django.db.models import Count, Max, Q
 
+from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
 from gleanery.models.jobs import Job, JobKind, JobState
@@ -18,9 +19,10 @@ from gleanery.services.duplicates.work import KINDS
 from gleanery.services.events import record
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease, finish
+from gleanery.services.reports.asking import Kind
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.earmarking import clear_earmarks
-from gleanery.services.stages.fences import start_bulk_job
+from gleanery.services.stages.fences import await_unfenced, fenced_stage, start_bulk_job
 from gleanery.services.stages.pools import worked_on
 from gleanery.services.statistics.tallies import count_new_studies
 from gleanery.services.studies.searches import details_as_json, details_of, search_of
@@ -56,26 +58,38 @@ def preview_removal(actor: Member, search_id: int) -> Removal:
         return _foreseen(search, database)
 
 
+def _size(actor: Member, search_id: int) -> int:
+    require(actor, Right.MANAGE)
+    return search_of(actor, search_id).record_count
+
+
+REMOVAL = Kind(preview_removal, _size)
+
+
 def remove_search(actor: Member, search_id: int, *, preview: str = "") -> Job | None:
     """Where work would go, `preview` must be the token of a preview that counted all of it.
 
-    Its studies are gone at once, unless many must first pass to other searches' citations. Then
-    the job that is returned does that, and removes the search if the preview still holds.
+    Its studies are gone at once, unless it is large or many must first pass to other searches'
+    citations. Then the job that is returned removes it, if the preview still holds.
     """
     with changing(actor, Right.MANAGE):
         search = search_of(actor, search_id)
-        removal = _confirmed(search, preview)
-        if not hand_over(search):
-            return start_job(actor, JobKind.REMOVE_SEARCH, search=search.pk, preview=preview)
-        _hide(actor, search, removal)
-    return None
+        if search.record_count <= limits.REPORT_ROWS_IN_A_REQUEST:
+            removal = _confirmed(search, preview)
+            if hand_over(search):
+                _hide(actor, search, removal)
+                return None
+        return start_job(actor, JobKind.REMOVE_SEARCH, search=search.pk, preview=preview)
 
 
 def finish_removal(lease: Lease) -> None:
     job, is_ready = lease.job, False
     searches = Search.objects.filter(pk=job.arguments["search"], removed=False)
     while not is_ready:
+        await_unfenced(lease, "default")
         with lease.step(0):
+            if fenced_stage(job.project_id, "default"):
+                continue
             search = searches.first()
             is_ready = search is None or hand_over(search)
             if search and is_ready:

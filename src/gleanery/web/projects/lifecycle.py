@@ -8,10 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from gleanery.core.roles import Right
+from gleanery.services.access import require
 from gleanery.services.projects import details, lifecycle, members
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, project_page, signed_in
 from gleanery.web.projects.forms import DeletionForm, NewProjectForm, SettingsForm, TransferForm
+from gleanery.web.reports.waiting import reported, waits
 
 
 @require_safe
@@ -70,13 +73,17 @@ def transfer_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@waits("Delete the project", tab="settings")
 def delete_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
-    preview = lifecycle.deletion_preview(actor)
+    require(actor, Right.OWN)
     form = form_for(request, DeletionForm)
     if form.is_valid():
         with refusals_shown_on(form):
             lifecycle.delete_project(actor, **form.cleaned_data)
             messages.success(request, f"“{actor.project.name}” is deleted.")
             return redirect("projects")
-    return project_page(request, actor, "projects/delete.html", form=form, preview=preview)
+    answer = reported(request, actor, lifecycle.DELETION)
+    return project_page(
+        request, actor, "projects/delete.html", form=form, answer=answer, preview=answer.result
+    )

@@ -21,5 +21,7 @@ def follow_report(request: HttpRequest, project_id: UUID, job_id: int) -> HttpRe
 @require_POST
 def cancel_report(request: HttpRequest, project_id: UUID, job_id: int) -> HttpResponse:
     cancel_job(acting(request, project_id), job_id)
+    if request.headers.get("HX-Request"):
+        return HttpResponse()
     messages.success(request, "Cancelled. Nothing was changed.")
     return redirect("project", project_id)

@@ -1,11 +1,13 @@
-"""What a page needs in order to show a report, or to wait for it."""
+"""What a page needs in order to show a report, or to wait for it or for a change."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
+from django.contrib.messages import get_messages
+from django.contrib.messages.storage.base import BaseStorage
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -19,10 +21,9 @@ View = Callable[..., HttpResponse]
 def reported(
     request: HttpRequest, actor: Member, kind: Kind[Result, *Arguments], *arguments: *Arguments
 ) -> Answer[Result]:
-    """The report that the address names or, if that has gone or a form was sent, a new one."""
-    if request.method != "POST":
-        with suppress(Gone):
-            return kind.ask(actor, *arguments, report_id=number_in(request.GET, "report"))
+    """The report that the address names or, if there is none or it has gone, a new one."""
+    with suppress(Gone):
+        return kind.ask(actor, *arguments, report_id=number_in(request.GET, "report"))
     return kind.ask(actor, *arguments)
 
 
@@ -41,7 +42,10 @@ def waits(title: str, *, tab: str = "overview") -> Callable[[View], View]:
                 query["report"] = str(job.pk)
                 return redirect(f"{request.path}?{query.urlencode()}")
             actor = acting(request, project_id)
-            return project_page(request, actor, "reports/page.html", job=job, title=title, tab=tab)
+            page = project_page(request, actor, "reports/page.html", job=job, title=title, tab=tab)
+            # This page may be gone before they are read, so the next shows them too.
+            cast(BaseStorage, get_messages(request)).used = False
+            return page
 
         return waiting
 

@@ -12,6 +12,8 @@ from gleanery.services.studies import removing
 from gleanery.services.studies.searches import search_of
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, project_page
+from gleanery.web.reports.changes import wait_for
+from gleanery.web.reports.waiting import reported, waits
 
 
 class RemovalForm(forms.Form):
@@ -19,18 +21,24 @@ class RemovalForm(forms.Form):
 
 
 @require_http_methods(["GET", "POST"])
+@waits("Remove a search", tab="searches")
 def remove_search(request: HttpRequest, project_id: UUID, search_id: int) -> HttpResponse:
     actor = acting(request, project_id)
     search = search_of(actor, search_id)
     form = form_for(request, RemovalForm)
     if form.is_valid():
         with refusals_shown_on(form):
-            if removing.remove_search(actor, search_id, preview=form.cleaned_data["preview"]):
-                messages.info(request, f"The search “{search.name}” is being removed.")
-            else:
-                messages.success(request, f"Removed the search “{search.name}”.")
+            if job := removing.remove_search(actor, search_id, **form.cleaned_data):
+                return wait_for(job)
+            messages.success(request, f"Removed the search “{search.name}”.")
             return redirect("searches", project_id)
-    removal = removing.preview_removal(actor, search_id)
+    answer = reported(request, actor, removing.REMOVAL, search_id)
     return project_page(
-        request, actor, "searches/remove.html", search=search, removal=removal, form=form
+        request,
+        actor,
+        "searches/remove.html",
+        search=search,
+        answer=answer,
+        removal=answer.result,
+        form=form,
     )

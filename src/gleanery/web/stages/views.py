@@ -9,16 +9,21 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
+from gleanery.models.jobs import Job
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage, StageKind
 from gleanery.services.access import require
+from gleanery.services.projects.lookup import any_member
+from gleanery.services.reports.asking import Underway
 from gleanery.services.screening import withdrawals
 from gleanery.services.stages import editing
 from gleanery.services.stages.lookup import possible_feeders, stage_of, stages_of
-from gleanery.services.stages.previews import preview_change
+from gleanery.services.stages.previews import CHANGE, preview_change
 from gleanery.services.stages.settings import StageSettings, settings_of
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, project_page
+from gleanery.web.reports.changes import wait_for
+from gleanery.web.reports.waiting import reported, waits
 from gleanery.web.stages.forms import (
     AnnotationStageForm,
     ScreeningStageForm,
@@ -66,7 +71,7 @@ def stage_settings(request: HttpRequest, project_id: UUID, stage_id: int) -> Htt
     require(actor, Right.MANAGE)
     stage = stage_of(actor, stage_id)
     form = form_for(request, _FORMS[stage.kind], actor=actor, stage=stage, shown=settings_of(stage))
-    preview = None
+    effect: dict[str, object] = {}
     if form.is_valid():
         with refusals_shown_on(form):
             version, token = form.cleaned_data["version"], request.POST.get("preview", "")
@@ -77,13 +82,31 @@ def stage_settings(request: HttpRequest, project_id: UUID, stage_id: int) -> Htt
             except Refusal as refusal:
                 if refusal.code is not Code.PREVIEW_OUTDATED:
                     raise
-                preview = preview_change(actor, stage_id, **form.settings())
+                try:
+                    effect = {"preview": preview_change(actor, stage_id, **form.settings())}
+                except Underway as underway:
+                    effect = {"job": underway.job}
             else:
                 messages.success(request, f"Saved the settings of “{saved.name}”.")
                 return redirect("project", project_id)
-    return project_page(
-        request, actor, "stages/settings.html", stage=stage, form=form, preview=preview
-    )
+    return project_page(request, actor, "stages/settings.html", stage=stage, form=form, **effect)
+
+
+@require_safe
+def preview(request: HttpRequest, project_id: UUID, stage_id: int, report_id: int) -> HttpResponse:
+    """The part of the settings page that waits, so that the form stays as it was typed."""
+    actor = acting(request, project_id)
+    require(actor, Right.MANAGE)
+    shown: dict[str, object] = {"stage": stage_of(actor, stage_id)}
+    try:
+        _, shaping = CHANGE.arguments_of(actor, report_id)
+        answer = CHANGE.ask(actor, stage_id, shaping, report_id=report_id)
+        shown |= {"preview": answer.result, "worked_out_at": answer.worked_out_at}
+    except Underway:
+        return HttpResponse(status=204)
+    except Refusal as refusal:
+        shown["refusal"] = refusal.detail
+    return project_page(request, actor, "stages/preview.html", **shown)
 
 
 @require_http_methods(["GET", "POST"])
@@ -107,19 +130,25 @@ def deciders(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpRespo
 
 
 @require_http_methods(["GET", "POST"])
+@waits("Withdraw a member’s decisions")
 def withdraw(request: HttpRequest, project_id: UUID, stage_id: int, member_id: int) -> HttpResponse:
     actor = acting(request, project_id)
     form = form_for(request, WithdrawalForm)
     if form.is_valid():
         with refusals_shown_on(form):
-            withdrawals.withdraw_decisions(actor, stage_id, member_id, **form.cleaned_data)
+            done = withdrawals.withdraw_decisions(actor, stage_id, member_id, **form.cleaned_data)
+            if isinstance(done, Job):
+                return wait_for(done)
             messages.success(request, "Withdrew the decisions.")
             return redirect("stage_progress", project_id, stage_id)
+    answer = reported(request, actor, withdrawals.WITHDRAWAL, stage_id, member_id)
     return project_page(
         request,
         actor,
         "stages/withdraw.html",
-        preview=withdrawals.preview_withdrawal(actor, stage_id, member_id),
+        answer=answer,
+        preview=answer.result,
+        member=any_member(actor, member_id),
         stage=stage_of(actor, stage_id),
         form=form,
         operation_id=uuid4(),

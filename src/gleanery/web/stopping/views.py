@@ -11,12 +11,16 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from gleanery.core.roles import Right
 from gleanery.core.stopping.history import Aim
 from gleanery.core.stopping.wording import written_p
+from gleanery.models.jobs import Job
 from gleanery.services.access import require
+from gleanery.services.stages.lookup import screening_stage_of
 from gleanery.services.statistics.progress import progress_in
 from gleanery.services.stopping import closing
-from gleanery.services.stopping.assessing import assess
+from gleanery.services.stopping.assessing import STOPPING
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, project_page
+from gleanery.web.reports.changes import wait_for
+from gleanery.web.reports.waiting import reported, waits
 from gleanery.web.stopping.charts import curve_of
 
 
@@ -42,14 +46,17 @@ class ClosingForm(forms.Form):
 
 
 @require_safe
+@waits("Stopping")
 def stopping(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
     actor, form = acting(request, project_id), AimForm(request)
-    assessment = assess(actor, stage_id, form.aim() or Aim())
+    answer = reported(request, actor, STOPPING, stage_id, form.aim() or Aim())
+    assessment = answer.result
     return project_page(
         request,
         actor,
         "stopping/stopping.html",
-        stage=assessment.stage,
+        stage=screening_stage_of(actor, stage_id),
+        answer=answer,
         assessment=assessment,
         evidence=assessment.evidence,
         form=form,
@@ -60,26 +67,34 @@ def stopping(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpRespo
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@waits("Close a stage")
 def close_stage(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
     actor, aim = acting(request, project_id), AimForm(request).aim()
     require(actor, Right.MANAGE)
     form = form_for(request, ClosingForm)
     if aim and form.is_valid():
         with refusals_shown_on(form):
-            closing.close_stage(actor, stage_id, aim, **form.cleaned_data)
+            done = closing.close_stage(actor, stage_id, aim, **form.cleaned_data)
+            if isinstance(done, Job):
+                return wait_for(done)
             messages.success(request, "The stage is closed.")
             return redirect("stopping", project_id, stage_id)
-    assessment = assess(actor, stage_id, aim or Aim())
-    if aim is None or assessment.evidence is None:
+    stage = screening_stage_of(actor, stage_id)
+    if aim is None or stage.is_closed:
+        return redirect("stopping", project_id, stage_id)
+    answer = reported(request, actor, STOPPING, stage_id, aim)
+    assessment = answer.result
+    if assessment.evidence is None:
         return redirect("stopping", project_id, stage_id)
     return project_page(
         request,
         actor,
         "stopping/close.html",
-        stage=assessment.stage,
+        stage=stage,
+        answer=answer,
         assessment=assessment,
         evidence=assessment.evidence,
-        obstacle=closing.closing_obstacle(assessment.stage, assessment.evidence),
+        obstacle=closing.closing_obstacle(stage, assessment.evidence),
         form=form,
         operation_id=uuid4(),
     )
@@ -87,6 +102,7 @@ def close_stage(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpRe
 
 @require_POST
 def reopen_stage(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
-    closing.reopen_stage(acting(request, project_id), stage_id)
+    if job := closing.reopen_stage(acting(request, project_id), stage_id):
+        return wait_for(job)
     messages.success(request, "The stage is open again.")
     return redirect("stopping", project_id, stage_id)
