@@ -12,12 +12,14 @@ from gleanery.core import limits
 from gleanery.core.audit_trail.details import Change
 from gleanery.core.audit_trail.phrases import PHRASES
 from gleanery.core.errors import Code
+from gleanery.models.events import Event
 from gleanery.models.studies import Study
 from gleanery.services.access import locked
-from gleanery.services.audit_trail.downloads import download_task
+from gleanery.services.audit_trail.downloads import write_downloads
 from gleanery.services.audit_trail.finding import Filters
 from gleanery.services.audit_trail.reading import read_trail
 from gleanery.services.events import record
+from gleanery.services.jobs.dispatch import job_task
 from gleanery.services.ranking.prioritising import prioritise
 from gleanery.services.stages.editing import update_stage
 from gleanery.services.studies.removing import preview_removal, remove_search
@@ -157,15 +159,6 @@ def test_entries_about_a_removed_studys_answers_move_with_the_project(cast):
     assert saved.facts[0][0] == "Removed study"
 
 
-def deliver_messages():
-    """What a worker does with the queue, but for running jobs."""
-    queue = download_task().huey
-    while task := queue.dequeue():
-        if task.name == "record_download":
-            task.execute()
-            task.execute()
-
-
 def test_downloads_are_recorded_once_and_do_not_wait_for_the_write_lock(cast, stage):
     search = cast.project.searches.get()
     client, paths = browser_of(cast.admin), ["pack/parcel.zip", "audit-trail.csv?reveal=on"]
@@ -178,7 +171,7 @@ def test_downloads_are_recorded_once_and_do_not_wait_for_the_write_lock(cast, st
     with locked(cast.project.pk):
         assert at_once(lambda: [*map(download, paths)]) == [[None] * 4]
     assert browser_of(cast.reviewer).get(f"{cast.pages}/{paths[0]}").status_code == 403
-    deliver_messages()
+    write_downloads()
     told = [(e.member, e.what, dict(e.facts)) for e in entries(cast.owner)]
     chosen = {"Export": "decisions.csv", "Stages": stage.name, "Studies": "all"}
     assert told[:4] == [
@@ -190,11 +183,28 @@ def test_downloads_are_recorded_once_and_do_not_wait_for_the_write_lock(cast, st
     assert told[4][1] == "decided"
 
 
+@pytest.mark.parametrize("dying_at", ["the event", "the note"])
+def test_a_download_has_one_entry_wherever_its_worker_is_killed(cast, monkeypatch, dying_at):
+    def killed(*_, **__):
+        raise SystemExit
+
+    write_downloads()
+    assert browser_of(cast.admin).get(f"{cast.pages}/pack/parcel.zip").getvalue()
+    with monkeypatch.context() as patch:
+        step = (Event, "save") if dying_at == "the event" else (job_task().huey, "delete")
+        patch.setattr(*step, killed)
+        with pytest.raises(SystemExit):
+            write_downloads()
+    write_downloads()
+    assert [each.member for each in entries(cast.owner, kind="project.packed")] == ["Test Admin"]
+    assert job_task().huey.all_results() == {}
+
+
 def test_a_download_goes_ahead_when_the_queue_has_no_room(cast, stage, monkeypatch, caplog):
-    def full(task):
+    def full(key, note):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(download_task().huey, "enqueue", full)
+    monkeypatch.setattr(job_task().huey, "put", full)
     assert browser_of(cast.admin).get(f"{cast.pages}/pack/parcel.zip").getvalue().startswith(b"PK")
     assert "No space left" in caplog.text
 

@@ -11,7 +11,7 @@ from gleanery.api.accounts.invitations import InvitationLink
 from gleanery.api.auth import acting, caller
 from gleanery.api.projects.invitations import NewInvitation
 from gleanery.api.schemas import Out, PageOf, PageQuery
-from gleanery.api.uploads import ONE_FILE
+from gleanery.api.uploads import ONE_FILE, Once
 from gleanery.models.jobs import JobState
 from gleanery.models.parcels import Unpacking
 from gleanery.models.projects import Member
@@ -57,11 +57,11 @@ def pack_project(request: HttpRequest, project_id: UUID) -> StreamingHttpRespons
 @router.post(
     "/unpackings", response={202: UnpackingOut}, url_name="upload_parcel", openapi_extra=ONE_FILE
 )
-def unpack_parcel(request: HttpRequest) -> Status[Unpacking]:
+def unpack_parcel(request: HttpRequest, query: Query[Once]) -> Status[Unpacking]:
     """Starts making a new project of the caller's. Follow it until `state` is not `running`."""
     user = caller(request)
     uploads.admit_parcel(user, stated_length(request))
-    return Status(202, uploads.upload_parcel(user, uploaded_file(request)))
+    return Status(202, uploads.upload_parcel(user, uploaded_file(request), query.operation_id))
 
 
 @router.get("/unpackings", response=PageOf[UnpackingOut], url_name="upload_parcel")

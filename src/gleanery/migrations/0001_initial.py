@@ -2080,6 +2080,7 @@ class Migration(migrations.Migration):
                 ),
                 ("file", models.CharField(max_length=200)),
                 ("file_name", models.TextField()),
+                ("receipt", models.UUIDField(null=True)),
                 ("uploaded_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("bases", models.JSONField(default=dict)),
                 ("done", models.JSONField(default=dict)),

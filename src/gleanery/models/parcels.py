@@ -19,6 +19,8 @@ class Unpacking(models.Model):
     file = models.CharField(max_length=200)
     """The upload's name in the file storage, until the job has finished."""
     file_name = models.TextField()
+    receipt = models.UUIDField(null=True)
+    """Made from the request's operation id and the file's digest, to know it if it comes again."""
     uploaded_at = models.DateTimeField(default=timezone.now)
     bases = models.JSONField(default=dict)
     """By table: row n of the parcel gets this id plus n."""

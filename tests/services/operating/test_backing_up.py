@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connections
 
@@ -14,6 +15,7 @@ from gleanery.services.operating import backing_up
 from gleanery.services.operating.backing_up import back_up
 from gleanery.services.operating.backup_file import verified
 from gleanery.services.projects.lifecycle import delete_project
+from gleanery.services.ranking.caches import folder_of
 from gleanery.services.snapshots import snapshot
 from tests.cast import new_user
 from tests.reviews import add_studies, run_jobs
@@ -103,3 +105,8 @@ def test_a_backup_that_fails_leaves_no_file(path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         back_up(path)
     assert list(path.parent.iterdir()) == []
+
+
+def test_a_rankings_features_are_left_out(cast, path):
+    default_storage.save(f"{folder_of(cast.project.pk, 1)}half-written", ContentFile(b"\x93NUMPY"))
+    assert back_up(path).files == []

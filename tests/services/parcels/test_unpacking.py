@@ -1,9 +1,13 @@
 """Parcels that are damaged, altered or too new, and jobs that are interrupted."""
 
 import hashlib
+import re
 from copy import deepcopy
+from uuid import uuid4
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import MULTIPART_CONTENT
 
 from gleanery.core import limits
 from gleanery.core.errors import Code
@@ -18,6 +22,7 @@ from gleanery.services.parcels.tables import tables
 from gleanery.services.parcels.uploads import cancel_unpacking, unpacking_of
 from gleanery.services.projects.lifecycle import delete_project, memberships_of
 from tests import duplicates, pdfs
+from tests.cast import ApiClient, browser_of
 from tests.parcels import contents, forged, outcome_of, packed, sent, unpacked
 from tests.refusals import refused
 from tests.reviews import INCLUDE, add_records, run_jobs, screening_stage, upload, vote
@@ -127,3 +132,24 @@ def test_nothing_is_packed_while_a_job_is_half_done(cast):
     upload(cast.admin, "TY  - JOUR\nTI  - One\nER  - \n")
     with refused(Code.IN_USE, "import search"):
         packed(cast.admin)
+
+
+@pytest.mark.parametrize("address", ["/api/unpackings?operationId=", "the page's"])
+def test_a_parcel_sent_again_after_a_lost_reply_is_unpacked_once(cast, parts, address):
+    if address.startswith("/api"):
+        client, address = ApiClient(cast.admin), f"{address}{uuid4()}"
+    else:
+        client = browser_of(cast.admin)
+        address = re.search(r'data-upload="(.*?)"', client.get("/unpack/").text)[1]
+
+    def after_sending(content):
+        body = {"file": SimpleUploadedFile("parcel.zip", content)}
+        reply = client.post(address, body, MULTIPART_CONTENT)
+        assert reply.status_code in (200, 202)
+        run_jobs()
+        return Project.objects.count(), set(stored_names())
+
+    parcel = forged(parts)
+    once = after_sending(parcel)
+    assert (once[0], after_sending(parcel)) == (2, once)
+    assert after_sending(forged(parts, packed_at="later"))[0] == 3

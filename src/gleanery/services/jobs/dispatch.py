@@ -1,7 +1,6 @@
 """Starting a job, and waking a worker for it through Huey."""
 
 import threading
-from collections.abc import Callable
 from datetime import timedelta
 from functools import cache
 from typing import Any
@@ -37,12 +36,14 @@ def start_job(actor: Member, kind: JobKind, **arguments: object) -> Job:
 
 
 def wake_worker(job_id: int) -> None:
-    send(job_task, job_id)
-
-
-def send(task_of: Callable[[], Any], *arguments: object) -> None:
     with _sending:
-        task_of()(*arguments)
+        job_task()(job_id)
+
+
+def leave_note(key: str, note: object) -> None:
+    """Unlike a message, it stays in the queue's store until a worker deletes it."""
+    with _sending:
+        job_task().huey.put(key, note)
 
 
 @cache

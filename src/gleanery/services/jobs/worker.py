@@ -12,7 +12,7 @@ from django.db import close_old_connections
 from django.utils import timezone
 from huey import crontab
 
-from gleanery.services.audit_trail.downloads import download_task
+from gleanery.services.audit_trail.downloads import write_downloads
 from gleanery.services.files import forget_abandoned_uploads
 from gleanery.services.jobs.dispatch import job_task
 from gleanery.services.jobs.runner import run_next_report, sweep
@@ -38,12 +38,12 @@ def work(ranker: Entry) -> None:
         # Its threads and processes get what the reviewers leave of the processor.
         os.nice(_NICENESS)
     queue = job_task().huey
-    download_task()
     queue.periodic_task(crontab(minute="17"))(_forget_expired)
     queue.periodic_task(crontab())(_resume_bulk_changes)
     queue.periodic_task(crontab(minute="*/15"))(_look_after_statistics)
     consumer = queue.create_consumer(workers=_THREADS, initial_delay=0.05, max_delay=0.2)
     threading.Thread(target=_repeat, args=[sweep, _SWEEP_SECONDS], daemon=True).start()
+    threading.Thread(target=_repeat, args=[write_downloads, _SWEEP_SECONDS], daemon=True).start()
     for _ in range(_REPORT_THREADS):
         lane = [run_next_report, _REPORT_SECONDS]
         threading.Thread(target=_repeat, args=lane, daemon=True).start()

@@ -26,6 +26,7 @@ from gleanery.services.operating.backup_file import (
     writing,
 )
 from gleanery.services.operating.stored_files import NeededFile, needed_files, stored_names
+from gleanery.services.ranking.caches import FEATURES
 from gleanery.services.snapshots import snapshot
 
 _MOMENTS = 10
@@ -89,7 +90,7 @@ def _secure_files(
     missing = {name for name in needed if FILES + name not in backup.digests}
     if missing and missing - needed_files().keys():
         raise _DeletedSince
-    names = {*needed, *stored_names()}
+    names = {*needed, *(name for name in stored_names() if not name.startswith(FEATURES))}
     _add_files(backup, sorted(names))
     faults = [
         f"The file {name} of {file.owner} {'is missing' if name in missing else 'was altered'}."

@@ -1,6 +1,6 @@
 """Uploading a parcel, and following its unpacking. Whoever may start a project may do it."""
 
-from uuid import uuid4
+from uuid import UUID, uuid4, uuid5
 
 from django.core.files import File
 from django.db.models import QuerySet
@@ -16,9 +16,9 @@ from gleanery.models.parcels import Unpacking
 from gleanery.models.projects import Member, Project
 from gleanery.services.access import locked
 from gleanery.services.accounts.users import account_locked
-from gleanery.services.files import file_name_of, local_file, stored_if_taken
+from gleanery.services.files import file_name_of, local_file, sha256_of, stored_if_taken
 from gleanery.services.full_texts.attaching import ENVELOPE_BYTES
-from gleanery.services.full_texts.storing import folder_of
+from gleanery.services.full_texts.storing import delete_on_commit, folder_of
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import finish
 from gleanery.services.parcels.unpacking import require_known
@@ -33,19 +33,25 @@ def admit_parcel(user: User, length: int) -> None:
         raise Refusal(Code.IN_USE, detail, field="file")
 
 
-def upload_parcel(user: User, upload: "File[bytes]") -> Unpacking:
+def upload_parcel(user: User, upload: "File[bytes]", operation_id: UUID | None = None) -> Unpacking:
     """Stores it and starts the job. What is plainly no parcel is refused at once."""
     admit_parcel(user, (upload.size or 0) + ENVELOPE_BYTES)
     project_id, name = uuid4(), file_name_of(upload.name or "")
+    receipt = uuid5(operation_id, sha256_of(upload)) if operation_id else None
     with stored_if_taken(folder_of(project_id), upload) as file:
         with local_file(file) as path, open_parcel(path) as parcel:
             require_known(parcel.manifest)
         with account_locked(user):
+            if receipt and (earlier := unpackings_of(user).filter(receipt=receipt).first()):
+                delete_on_commit([file])
+                return earlier
             admit_parcel(user, 0)
             project = Project.objects.create(id=project_id, name=name, deleted_at=timezone.now())
             owner = Member.objects.create(project=project, user=user, role=Role.OWNER)
             job = start_job(owner, JobKind.UNPACK_PARCEL)
-            return user.unpackings.create(project=project, job=job, file=file, file_name=name)
+            return user.unpackings.create(
+                project=project, job=job, file=file, file_name=name, receipt=receipt
+            )
 
 
 def unpackings_of(user: User) -> QuerySet[Unpacking]:

@@ -7,11 +7,11 @@ from django.core.files.storage import default_storage
 from gleanery.models.ranking import Prioritisation
 from gleanery.services.operating.stored_files import stored_names
 
-_ROOT = "features/"
+FEATURES = "features/"
 
 
 def folder_of(project_id: UUID, stage_id: int | None = None) -> str:
-    return f"{_ROOT}{project_id}/" + (f"{stage_id}/" if stage_id else "")
+    return f"{FEATURES}{project_id}/" + (f"{stage_id}/" if stage_id else "")
 
 
 def forget_features(project_id: UUID, stage_id: int | None = None, *, but: str = "") -> None:
@@ -21,7 +21,7 @@ def forget_features(project_id: UUID, stage_id: int | None = None, *, but: str =
 
 def forget_unused_features() -> None:
     """Those of a deleted stage, and any that a worker saved just as its spell ended."""
-    names = list(stored_names(_ROOT))
+    names = list(stored_names(FEATURES))
     running = Prioritisation.objects.filter(ended_at=None).values_list("stage__project", "stage")
     in_use = {folder_of(*each) for each in running}
     for name in names:

@@ -1,6 +1,6 @@
 """Packing a project, and unpacking a parcel."""
 
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
@@ -17,7 +17,7 @@ from gleanery.services.paging import page_of
 from gleanery.services.parcels import packing, uploads
 from gleanery.services.uploads import stated_length, uploaded_file
 from gleanery.web.pages import acting, paging_of, project_page, signed_in
-from gleanery.web.uploads import upload_view
+from gleanery.web.uploads import OnceForm, upload_view
 
 
 @require_safe
@@ -41,6 +41,7 @@ def unpack(request: HttpRequest) -> HttpResponse:
     context = {
         "running": running,
         "page": page_of(unpackings, paging_of(request, 20)),
+        "operation_id": uuid4(),
         "limit": limits.PARCEL_BYTES,
         "past_limit": too_large().detail,
     }
@@ -55,7 +56,9 @@ def _admit(request: HttpRequest) -> User:
 
 @upload_view(_admit)
 def upload(request: HttpRequest, user: User) -> HttpResponse:
-    uploads.upload_parcel(user, uploaded_file(request))
+    once = OnceForm(request.GET)
+    operation_id = once.cleaned_data["operation_id"] if once.is_valid() else None
+    uploads.upload_parcel(user, uploaded_file(request), operation_id)
     return JsonResponse({"next": reverse("unpack")})
 
 
