@@ -7,9 +7,6 @@ DOWNLOADS = re.compile(r"/(exports/<|audit-trail\.|missing(-pdfs)?\.|pack/parcel
 WITH_STUDIES = {
     DOWNLOADS: "It streams a row for each study, decision or event.",
     r"POST /api/admin/.*/(backfill|rebuild)$": "It answers with the summary of a finished recount.",
-    r"<stage_id>/(preview|withdraw/<|withdrawals)": "It works out each study's new status.",
-    r"/settings/delete/|/deletion-preview": "It counts all that would go.",
-    r"/(stopping|close|closures)/?$": "The stopping test takes the whole order of decisions.",
     r"/investigations$": "It joins all the links between companion papers.",
     r"/allocate/$": "It names each selected study, up to the limit.",
     r"/allocation(/|/workers|/members)?$": "It counts the studies that are begun and not settled.",
