@@ -15,7 +15,7 @@ from gleanery.models.studies import Study
 from gleanery.services.allocation.editing import allocate, choose_workers
 from gleanery.services.duplicates.merging import judge_pair
 from gleanery.services.exports.catalogue import list_tables
-from gleanery.services.exports.pairs import Confirmation, confirm_pairs, list_pairs
+from gleanery.services.exports.pairs import Confirmation, confirm_pairs, find_paired, list_pairs
 from gleanery.services.exports.scope import Options, Which
 from gleanery.services.full_texts.attaching import remove_pdf
 from gleanery.services.full_texts.not_retrieved import mark_not_retrieved
@@ -167,7 +167,7 @@ def _extract(cast, titles):
     for label, treatment, average in (("Treated", "Fictamine", "8"), ("Control", "Vehicle", "5")):
         trial.cohort(label, [treatment], {"time": "1", "average": average, "error": "0.5"})
     trial.filling.complete()
-    (study,) = list_pairs(cast.admin, Paging()).items
+    (study,) = list_pairs(cast.admin, find_paired(cast.admin), Paging()).items
     confirmed = [
         Confirmation(each.id, each.control.series.id, each.version) for each in study.pairs
     ]

@@ -129,12 +129,13 @@ def test_a_rebuild_from_the_page_is_a_job_that_says_how_it_ended(cast, stage, ad
 
 
 def test_agreement_matches_independent_libraries(cast, stage):
-    found = ApiClient(cast.admin).get(f"{cast.api}/stages/{stage.pk}/agreement").json()
+    api, path = ApiClient(cast.admin), f"{cast.api}/stages/{stage.pk}/agreement"
+    found = api.get(path).json()
     alpha = krippendorff.alpha(
         value_counts=[(2, 0), (0, 2), (0, 2), (2, 1)], level_of_measurement="nominal"
     )
     assert (found["percent"]["value"], found["alpha"]["value"]) == (75, pytest.approx(alpha))
-    most, same_verdict, _ = found["pairs"]["items"]
+    most, same_verdict, _ = api.get(f"{path}/pairs").json()["items"]
     assert most["kappa"]["value"] == pytest.approx(cohens_kappa([[1, 1], [0, 2]]).kappa)
     assert (same_verdict["secondMemberId"], same_verdict["kappa"]) == (cast.third.pk, None)
 

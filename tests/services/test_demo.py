@@ -3,7 +3,7 @@
 from gleanery.models.projects import Member
 from gleanery.services.demo.people import demo_user
 from gleanery.services.demo.review import OWNER_EMAIL, install_demo, install_finished_demo
-from gleanery.services.exports.pairs import list_pairs
+from gleanery.services.exports.pairs import find_paired, list_pairs
 from gleanery.services.operating.doctor.examining import examine
 from gleanery.services.overview import overview_for
 from gleanery.services.paging import Paging
@@ -47,7 +47,8 @@ def test_the_demo_shows_each_kind_of_work_done_and_still_to_do(database, setting
         [0, 0, 1, 0, 0],
     ]
     assert owner.project.searches.get(published=False).job.error_code == "NEEDS_MAPPING"
-    pairs = [pair for study in list_pairs(owner, Paging()).items for pair in study.pairs]
+    paired = list_pairs(owner, find_paired(owner), Paging())
+    pairs = [pair for study in paired.items for pair in study.pairs]
     assert sorted(each.pairing for each in pairs) == ["proposed", "unconfirmed"]
 
 

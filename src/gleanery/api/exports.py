@@ -8,7 +8,8 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from gleanery.api.auth import acting
-from gleanery.api.schemas import In, LongPageOf, Out, PageOf, PageQuery
+from gleanery.api.reports import or_underway
+from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.api.studies import SelectionQuery
 from gleanery.core.exports.pairing import MODELS, TREATMENTS, Arm, Contrast, Pair, Pairing
 from gleanery.core.exports.tables import Kind, Table
@@ -58,6 +59,7 @@ class ExportTableOut(Out):
 
 class PairsQuery(PageQuery):
     unconfirmed: bool = Field(False, description="Only the pairs that need a person.")
+    report: int | None = None
 
 
 class ArmOut(Out):
@@ -119,13 +121,18 @@ def export_file(
     return download(acting(request, project_id), file_name, query.options)
 
 
-@router.get(f"{_PROJECT}/comparison-pairs", response=LongPageOf[StudyPairsOut])
+@router.get(f"{_PROJECT}/comparison-pairs", response=or_underway(PageOf[StudyPairsOut]))
 def list_comparison_pairs(
     request: HttpRequest, project_id: UUID, query: Query[PairsQuery]
 ) -> Page[dict[str, Any]]:
-    """Of each final annotation. Admins only."""
+    """Of each final annotation. Admins only.
+
+    A `report` fixes which studies are on each page, but their pairs are always current. So a page
+    gets shorter, or empty, as you confirm them: go on to `pageCount`.
+    """
     actor = acting(request, project_id)
-    return pairs.list_pairs(actor, query.paging, unconfirmed=query.unconfirmed).map(
+    paired = pairs.PAIRED.ask(actor, report_id=query.report).result
+    return pairs.list_pairs(actor, paired, query.paging, unconfirmed=query.unconfirmed).map(
         lambda each: {
             "study": each.study.number,
             "stage_id": each.stage.pk,

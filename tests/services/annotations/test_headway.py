@@ -29,7 +29,7 @@ from gleanery.services.screening.decisions import decide, own_decision
 from gleanery.services.stages.editing import update_stage
 from gleanery.services.stages.pools import pool_of
 from gleanery.services.stages.previews import preview_change
-from gleanery.services.statistics.administering import audit_now
+from gleanery.services.statistics.auditing import audit
 from gleanery.services.studies.lookup import studies_in, study_of
 from gleanery.services.studies.removing import preview_removal, remove_search
 from tests.duplicates import imported, paper
@@ -194,6 +194,6 @@ def test_doctor_finds_wrong_headway_and_the_audit_repairs_it(cast, form, lost):
     Reconciling(form, form.filled_by(cast.reviewer), form.filled_by(cast.second))
     lost.objects.all().delete()
     assert len(list(counts.entries("default"))) == 1
-    assert audit_now(cast.owner.user, cast.project.pk).misaligned > 0
+    assert audit(cast.project.pk).misaligned > 0
     assert list(counts.entries("default")) == []
     assert_true_to_the_annotations(cast.admin, [cast.reviewer], form.stage)

@@ -151,3 +151,27 @@ def test_only_an_admin_finds_another_members_annotation(cast, reader, sees):
             annotation_of(member, theirs.pk)
         with refused(Code.FORBIDDEN):
             list_annotations(member, form.stage.pk, Paging(), member_id=cast.reviewer.pk)
+
+
+def test_annotations_of_every_status_are_listed_together_with_the_last_saved_first(cast):
+    form = Form(cast)
+    species = form.ask("Species")
+    for member, number in (
+        (cast.reviewer, 1),
+        (cast.second, 1),
+        (cast.reviewer, 2),
+        (cast.third, 3),
+    ):
+        form.filled_by(member, number).set(species, "rat")
+        if number != 2:
+            form.filled_by(member, number).complete()
+    form.stage.annotations.filter(member=cast.reviewer).update(saved_at=timezone.now())
+    whole = list(form.stage.annotations.order_by("-saved_at", "pk"))
+
+    def listed(paging, **which):
+        page = list_annotations(cast.admin, form.stage.pk, paging, **which)
+        return page.items, page.total
+
+    assert [listed(Paging(page, 3)) for page in (1, 2)] == [(whole[:3], 4), (whole[3:], 4)]
+    assert listed(Paging(), member_id=cast.reviewer.pk) == (whole[:2], 2)
+    assert listed(Paging(), number=1) == ([a for a in whole if a.entry.study.number == 1], 2)

@@ -6,13 +6,20 @@ from django.urls import reverse
 from gleanery.core.errors import Code
 from gleanery.models.events import Event
 from gleanery.services.annotations.completing import reopen_annotation
-from gleanery.services.exports.pairs import Confirmation, confirm_pairs, list_pairs
+from gleanery.services.exports.pairs import (
+    PAIRED,
+    Confirmation,
+    confirm_pairs,
+    find_paired,
+    list_pairs,
+)
 from gleanery.services.exports.people import Naming
 from gleanery.services.paging import Paging
-from tests.cast import ApiClient
+from tests.cast import ApiClient, browser_of
 from tests.exports import pick, read_table
 from tests.forms import NOT_REPORTED
 from tests.refusals import refused
+from tests.reports import assert_same_both_ways, awaited, make_every_report_a_job
 
 ARMS = ("m1i", "sd1i", "n1i", "m2i", "sd2i", "n2i")
 
@@ -114,7 +121,7 @@ def controls(trial):
 
 
 def only_pair(admin):
-    (study,) = list_pairs(admin, Paging()).items
+    (study,) = list_pairs(admin, find_paired(admin), Paging()).items
     return study.annotation_id, study.pairs[0]
 
 
@@ -129,6 +136,23 @@ def test_an_admin_confirms_a_control_through_the_api(cast, trial, controls):
     assert compared(trial, "pairing", "control", "m2i") == [("confirmed", "Vehicle", "10")]
     assert Event.objects.filter(kind="comparison.confirmed").count() == 1
     assert api.get(path, {"unconfirmed": "true"}).json()["total"] == 0
+
+
+def test_a_stored_list_shows_current_pairs_and_never_claims_to_be_done(
+    cast, trial, controls, monkeypatch
+):
+    assert_same_both_ways(PAIRED, cast.admin)
+    annotation_id, pair = only_pair(cast.admin)
+    make_every_report_a_job(monkeypatch)
+    browser = browser_of(cast.admin)
+    waiting = browser.get(f"{cast.pages}/exports/pairs/")
+    assert "More than one cohort could be the control." in awaited(browser, waiting).text
+    confirm_pairs(cast.admin, annotation_id, [Confirmation(pair.id, controls[0], pair.version)])
+    assert "Nothing is left on this page" in browser.get(waiting["Location"]).text
+    assert "Confirmed." in browser.get(f"{waiting['Location']}&all=1").text
+    api = ApiClient(cast.admin)
+    anew = awaited(api, api.get(f"{cast.api}/comparison-pairs", {"unconfirmed": "true"}))
+    assert anew.json()["total"] == 0
 
 
 def test_a_stale_tab_and_a_stranger_as_control_are_refused(cast, trial, controls):

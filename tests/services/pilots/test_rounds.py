@@ -15,7 +15,7 @@ from gleanery.services.screening.decisions import decide, own_decision, undo_dec
 from gleanery.services.screening.rulings import conflicts
 from gleanery.services.screening.serving import next_studies
 from gleanery.services.stages.pools import pool_of
-from gleanery.services.statistics.agreement import agreement_in
+from gleanery.services.statistics.agreement import agreement_by_pair, agreement_in
 from gleanery.services.statistics.progress import progress_in
 from gleanery.services.studies.browsing import view_study
 from gleanery.services.studies.lookup import study_of
@@ -81,7 +81,7 @@ def test_nothing_is_settled_or_hinted_at_until_the_round_ends(cast, begun):
 
     assert state() == (2, 0, 0, 0)
     assert view_study(cast.owner, 1).screening[0].blinded
-    assert agreement_in(cast.owner, begun.pk, Paging()).left_out == 2
+    assert agreement_in(cast.owner, begun.pk).left_out == 2
     end_pilot(cast.admin, begun.pk, 1)
     assert state() == (0, 1, 1, 1)
     assert progress_in(cast.owner, begun.pk).totals.over_screened == 0
@@ -116,9 +116,9 @@ def test_an_ended_round_gives_no_figure_to_a_member_who_may_break_its_ties(cast)
 
 def test_the_figures_are_those_of_the_stage_when_it_holds_nothing_else(cast, begun):
     round_one = compare_pilot(cast.reviewer, begun.pk, 1, Paging())
-    whole = agreement_in(cast.admin, begun.pk, Paging(), reveal=True)
-    assert (round_one.percent, round_one.alpha) == (whole.percent, whole.alpha)
-    assert round_one.pairs == whole.pairs.items
+    whole = agreement_by_pair(cast.admin, begun.pk, reveal=True)
+    assert (round_one.percent, round_one.alpha) == (whole.overall.percent, whole.overall.alpha)
+    assert round_one.pairs == whole.page(Paging()).items
 
 
 def correct(member, stage, number, choice):

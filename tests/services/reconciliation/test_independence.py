@@ -7,6 +7,7 @@ from gleanery.core.forms.impact import Handling, Treatment
 from gleanery.services.annotations.completing import release_annotation, reopen_annotation
 from gleanery.services.annotations.queue import next_study
 from gleanery.services.pilots.rounds import end_pilot, start_pilot
+from gleanery.services.questions.lookup import form_of
 from gleanery.services.reconciliation.agreement import question_agreement
 from gleanery.services.reconciliation.cases import readable_annotation
 from gleanery.services.stages.editing import update_stage
@@ -33,7 +34,8 @@ def says(form, member, species):
 
 def agreement(form, **which):
     found = question_agreement(form.admin, form.stage.pk, **which)
-    return {e.question.definition.text: (e.agreeing, e.pairs) for e in found if e.pairs}
+    asked = form_of(form.stage)
+    return {asked[e.question_id].definition.text: (e.agreeing, e.pairs) for e in found if e.pairs}
 
 
 def look(cast, client, form, path=""):

@@ -11,6 +11,7 @@ def routes(world):
     return [
         Route(Who.MEMBER, "GET", f"{stage_pages}/progress/"),
         Route(Who.MEMBER, "GET", f"{stage_pages}/agreement/"),
+        Route(Who.MEMBER, "GET", f"{stage_pages}/agreement/?pairs=1&paused=1"),
         Route(Who.ADMIN, "GET", f"{pages}/"),
         Route(Who.ADMIN, "POST", f"{pages}/audit/"),
         Route(Who.ADMIN, "POST", f"{pages}/sharing/", {"shared": "on"}),
@@ -22,6 +23,7 @@ def routes(world):
         Route(Who.ADMIN, "GET", f"{stage_api}/progress/members"),
         Route(Who.MEMBER, "GET", f"{stage_api}/progress/timeline"),
         Route(Who.MEMBER, "GET", f"{stage_api}/agreement"),
+        Route(Who.ADMIN, "GET", f"{stage_api}/agreement/pairs"),
         *(Route(Who.MEMBER, "GET", f"{api}/{family}") for family in Family),
         Route(Who.ADMIN, "GET", f"{api}/{Family.REVIEWER}?memberIds={world.second.pk}"),
         Route(Who.MEMBER, "GET", f"{api}/checkpoints"),

@@ -15,7 +15,7 @@ from gleanery.api.annotations.schemas import (
     ProblemOut,
 )
 from gleanery.api.auth import acting
-from gleanery.api.schemas import PageOf, PageQuery
+from gleanery.api.schemas import LongPageOf, PageOf, PageQuery
 from gleanery.core.forms.completion import obstacles
 from gleanery.core.forms.evaluation import (
     Problem,
@@ -51,7 +51,8 @@ class AnswerHistoryQuery(PageQuery):
 
 
 @router.get(
-    "/projects/{uuid:project_id}/stages/{int:stage_id}/annotations", response=PageOf[AnnotationOut]
+    "/projects/{uuid:project_id}/stages/{int:stage_id}/annotations",
+    response=LongPageOf[AnnotationOut],
 )
 def list_annotations(
     request: HttpRequest, project_id: UUID, stage_id: int, query: Query[AnnotationsQuery]

@@ -8,11 +8,12 @@ from ninja import Query, Router
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
+from gleanery.api.reports import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.core.reconciliation.agreement import QuestionAgreement
 from gleanery.services.paging import Page, page_of
 from gleanery.services.reconciliation import queue
-from gleanery.services.reconciliation.agreement import question_agreement
+from gleanery.services.reconciliation.agreement import QUESTION_AGREEMENT
 from gleanery.services.reconciliation.finals import State
 
 router = Router(by_alias=True, tags=["reconciliation"])
@@ -26,6 +27,7 @@ class ReconciliationsQuery(PageQuery):
 
 class QuestionAgreementQuery(PageQuery):
     pilot_round: int | None = Field(None, description="Only its studies. Any member may ask.")
+    report: int | None = None
 
 
 class ListedOut(Out):
@@ -64,7 +66,7 @@ class CoefficientOut(Out):
 
 
 class QuestionAgreementOut(Out):
-    question_id: UUID = Field(validation_alias=AliasPath("question", "id"))
+    question_id: UUID
     pairs: int
     agreeing: int
     percent: CoefficientOut | None
@@ -90,10 +92,11 @@ def approve_unanimous_studies(
     return {"approved": approval.approved, "refused": refused}
 
 
-@router.get(f"{_STAGE}/question-agreement", response=PageOf[QuestionAgreementOut])
+@router.get(f"{_STAGE}/question-agreement", response=or_underway(PageOf[QuestionAgreementOut]))
 def list_question_agreement(
     request: HttpRequest, project_id: UUID, stage_id: int, query: Query[QuestionAgreementQuery]
 ) -> Page[QuestionAgreement]:
     """The lowest first, with 95% intervals. For admins and the stage's reconcilers."""
     actor = acting(request, project_id)
-    return page_of(question_agreement(actor, stage_id, pilot_round=query.pilot_round), query.paging)
+    answer = QUESTION_AGREEMENT.ask(actor, stage_id, query.pilot_round, report_id=query.report)
+    return page_of(answer.result, query.paging)

@@ -8,12 +8,13 @@ from ninja import Query, Router
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
+from gleanery.api.reports import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.api.statistics.families import MembershipFiguresOut, StageFiguresOut
 from gleanery.core import limits
 from gleanery.services.paging import Page
 from gleanery.services.statistics import progress
-from gleanery.services.statistics.agreement import Agreement, agreement_in
+from gleanery.services.statistics.agreement import BY_PAIR, Agreement, agreement_in
 from gleanery.services.statistics.feed import Notices, notices_after
 from gleanery.services.statistics.reading import Origin
 
@@ -22,8 +23,16 @@ router = Router(by_alias=True, tags=["statistics"])
 _STAGE = "/projects/{uuid:project_id}/stages/{int:stage_id}"
 
 
-class RevealQuery(PageQuery):
+class AgreementQuery(In):
     reveal: bool = Field(False, description="For admins: also what hints at others' votes.")
+
+
+class RevealQuery(AgreementQuery, PageQuery):
+    pass
+
+
+class MemberPairsQuery(RevealQuery):
+    report: int | None = None
 
 
 class CursorQuery(In):
@@ -81,8 +90,11 @@ class AgreementOut(Out):
     blinded_by: int = Field(description="If above 0, the figures are withheld, not undefined.")
     percent: EstimateOut | None
     alpha: EstimateOut | None
-    pairs: PageOf[PairOut] | None
     own_pairs_only: bool = Field(description="Others' pairs are withheld while you may decide.")
+
+
+class MemberPairsOut(PageOf[PairOut]):
+    overall: AgreementOut = Field(description="Of the same moment. It says what is withheld.")
 
 
 class NoticeOut(Out):
@@ -119,10 +131,21 @@ def get_timeline(request: HttpRequest, project_id: UUID, stage_id: int) -> progr
 
 @router.get(f"{_STAGE}/agreement", response=AgreementOut)
 def get_agreement(
-    request: HttpRequest, project_id: UUID, stage_id: int, query: Query[RevealQuery]
+    request: HttpRequest, project_id: UUID, stage_id: int, query: Query[AgreementQuery]
 ) -> Agreement:
     """With 95% intervals. A figure or an interval that is undefined is null."""
-    return agreement_in(acting(request, project_id), stage_id, query.paging, reveal=query.reveal)
+    return agreement_in(acting(request, project_id), stage_id, reveal=query.reveal)
+
+
+@router.get(f"{_STAGE}/agreement/pairs", response=or_underway(MemberPairsOut))
+def list_agreement_by_pair(
+    request: HttpRequest, project_id: UUID, stage_id: int, query: Query[MemberPairsQuery]
+) -> dict[str, object]:
+    """Those with most studies in common first. For members who may see the team."""
+    actor = acting(request, project_id)
+    found = BY_PAIR.ask(actor, stage_id, query.reveal, report_id=query.report).result
+    page = found.page(query.paging)
+    return {**vars(page), "page_count": page.page_count, "overall": found.overall}
 
 
 @router.get("/projects/{uuid:project_id}/statistics/events", response=NoticesOut)

@@ -16,7 +16,7 @@ from gleanery.core.reconciliation.rows import Decisions
 
 @dataclass(frozen=True, slots=True)
 class QuestionAgreement:
-    question: QuestionNode
+    question_id: UUID
     pairs: int
     agreeing: int
     percent: Estimate | None
@@ -45,7 +45,7 @@ def agreement_by_question(
         agreeing = sum(count for (one, other), count in table.items() if one == other)
         kappa = cohens_kappa(table) if _is_closed(question) else None
         percent = percent_agreement(agreeing, table.total())
-        found.append(QuestionAgreement(question, table.total(), agreeing, percent, kappa))
+        found.append(QuestionAgreement(question.id, table.total(), agreeing, percent, kappa))
     return sorted(found, key=lambda each: each.agreeing / each.pairs if each.pairs else 2)
 
 

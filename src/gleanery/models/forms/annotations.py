@@ -52,7 +52,12 @@ class Annotation(models.Model):
         indexes = [
             models.Index(
                 fields=["stage", "member", "status", "-saved_at", "id"], name="annotation_by_member"
-            )
+            ),
+            models.Index(
+                fields=["stage", "status", "-saved_at", "id"],
+                condition=models.Q(is_reconciliation=False),
+                name="annotation_by_status",
+            ),
         ]
 
     @property

@@ -1,19 +1,21 @@
 """Finding annotations. A reviewer finds only their own; an admin finds anyone's."""
 
+from heapq import merge
 from uuid import UUID, uuid5
 
 from django.db.models import QuerySet
 
+from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
 from gleanery.models.forms.annotations import Annotation, AnnotationStatus
 from gleanery.models.projects import Member
 from gleanery.models.stages import PoolEntry, Stage, StageKind
 from gleanery.services.access import require
-from gleanery.services.paging import Page, Paging, long_page_of, page_of
+from gleanery.services.paging import Page, Paging, count_up_to
 from gleanery.services.stages.lookup import stage_of
 from gleanery.services.stages.pools import entry_for, new_entry, not_in_pool
-from gleanery.services.studies.lookup import is_present, study_of
+from gleanery.services.studies.lookup import is_present, studies_in, study_of
 
 
 def annotation_stage_of(actor: Member, stage_id: int) -> Stage:
@@ -77,17 +79,25 @@ def list_annotations(
     """The last saved first, with their members and studies."""
     if member_id not in (None, actor.pk):
         require(actor, Right.MANAGE)
-    wanted = {"status": status, "member": member_id, "entry__study__number": number}
-    annotations = visible_to(actor).filter(
-        stage=annotation_stage_of(actor, stage_id),
-        **{name: value for name, value in wanted.items() if value is not None},
-    )
-    # Ids first, or every abstract would go through the sort.
-    ids = annotations.order_by("-saved_at", "pk").values_list("pk", flat=True)
-    page = long_page_of(ids, paging) if member_id and status else page_of(ids, paging)
+    stage, annotations = annotation_stage_of(actor, stage_id), visible_to(actor)
+    if member_id is not None:
+        annotations = annotations.filter(member=member_id)
+    if number is None:
+        annotations = annotations.filter(stage=stage)
+    else:
+        numbered = studies_in(actor.project_id).filter(number=number)
+        annotations = annotations.filter(entry__in=stage.entries.filter(study__in=numbered))
+    # Each status is one stretch of an index. Ids first, or every abstract would be read.
+    keys = annotations.order_by("-saved_at", "pk").values_list("saved_at", "pk")
+    runs = [keys.filter(status=each) for each in AnnotationStatus if status in (None, each)]
+    counts = [count_up_to(run, paging.window.stop + limits.STUDIES_COUNTED) for run in runs]
+    firsts = (run[: paging.window.stop] for run in runs)
+    merged = list(merge(*firsts, key=lambda key: (key[0], -key[1].int), reverse=True))
+    ids = [pk for _, pk in merged[paging.window]]
     whole = Annotation.objects.select_related("stage", "member__user", "entry__study__citation")
-    found = whole.in_bulk(page.items)
-    return page.holding([found[pk] for pk in page.items if pk in found])
+    found = whole.in_bulk(ids)
+    total = None if None in counts else sum(filter(None, counts))
+    return Page([found[pk] for pk in ids if pk in found], total, paging.page, paging.page_size)
 
 
 def _own(actor: Member, stage: Stage, entry: PoolEntry) -> Annotation:

@@ -1,9 +1,11 @@
 """Reading as much of an annotation as a task needs into a `Sheet`, and storing what it changed."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import dropwhile
 from typing import Any
 from uuid import UUID
 
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Q, QuerySet
 
 from gleanery.core import limits
@@ -21,6 +23,28 @@ _RESPONSE = ("value", "mode_id", "metadata", "comment")
 _STAMPS = ("definition_version", "revision", "asked_again")
 # Fewer than any database takes in one statement.
 _BATCH = 900
+_ANSWERS_AHEAD = 10_000
+
+
+class ReadAhead:
+    """The answers of many annotations in few queries. Ask in the order given; skip any."""
+
+    def __init__(self, sizes: Iterable[tuple[UUID, int]], database: str = DEFAULT_DB_ALIAS) -> None:
+        """`sizes` has each annotation's id and number of answers."""
+        self._coming, self._database = iter(sizes), database
+        self._read: dict[UUID, list[AnswerNode]] = {}
+
+    def answers_of(self, annotation_id: UUID) -> list[AnswerNode]:
+        if annotation_id not in self._read:
+            self._read, total = {}, 0
+            for pk, size in dropwhile(lambda each: each[0] != annotation_id, self._coming):
+                self._read[pk], total = [], total + size
+                if total >= _ANSWERS_AHEAD or len(self._read) == _BATCH:
+                    break
+            rows = Answer.objects.using(self._database).filter(annotation__in=self._read)
+            for r in rows.values_list(*_PLACE, *_RESPONSE, *_STAMPS, "annotation"):
+                self._read[r[12]].append(_node(r))
+        return self._read[annotation_id]
 
 
 def response_of(value: Any, mode_id: str, metadata: Any, comment: str = "") -> Response:

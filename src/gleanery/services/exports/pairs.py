@@ -1,30 +1,36 @@
 """The controls of treated cohorts: listing them for an admin, and confirming them."""
 
-from collections.abc import Generator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS
+from django.db.models import QuerySet
 
+from gleanery.core import limits
+from gleanery.core.batching import batched
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.exports.layouts import built_in
 from gleanery.core.exports.pairing import Choice, Pair, Pairing, pairs_in
 from gleanery.core.exports.units import Units
-from gleanery.core.outcomes.questions import NUMBERS
+from gleanery.core.outcomes.questions import NUMBERS, SERIES
 from gleanery.core.roles import Right
 from gleanery.models.exports import ControlChoice
-from gleanery.models.forms.annotations import Annotation
+from gleanery.models.forms.annotations import Annotation, Answer
 from gleanery.models.projects import Member
-from gleanery.models.stages import Stage
+from gleanery.models.stages import PoolEntry, Stage, StageKind
 from gleanery.services.access import changing, require
 from gleanery.services.events import record
-from gleanery.services.exports.annotations import annotated, filled
+from gleanery.services.exports.annotations import filled
 from gleanery.services.exports.scope import Cited, Options, Scope, checked_studies
-from gleanery.services.paging import Page, Paging
+from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.questions.lookup import questions_of
+from gleanery.services.reconciliation.finals import resolved
+from gleanery.services.reports.asking import Kind
 from gleanery.services.snapshots import snapshot
+from gleanery.services.studies.lookup import is_present
 
-_READ_AHEAD = 50
+_ROWS_OF_A_SERIES = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,22 +55,49 @@ class Confirmation:
     version: str
 
 
-def list_pairs(actor: Member, paging: Paging, *, unconfirmed: bool = False) -> Page[StudyPairs]:
-    """A study's pairs are worked out from its answers, so it reads only a little way ahead."""
+@dataclass(frozen=True, slots=True)
+class Paired:
+    """Where to find a study that had pairs."""
+
+    stage_id: int
+    entry_id: int
+    is_in_doubt: bool
+
+
+def find_paired(actor: Member) -> list[Paired]:
+    """By stage and study. It reads only the annotations that have outcome data."""
+    with snapshot() as database:
+        scope = _scope(actor, database)
+        places = _series(actor).using(database).order_by("annotation__entry__study__number")
+        rows = places.values_list("annotation__stage", "annotation__entry").distinct()
+        return [
+            Paired(each.stage.pk, entry_id, bool(_in_doubt(each.pairs)))
+            for entry_id, each in _study_pairs(scope, list(rows))
+            if each.pairs
+        ]
+
+
+def _size(actor: Member) -> int:
     require(actor, Right.MANAGE)
-    items: list[StudyPairs] = []
-    total, window = 0, paging.window
-    with (
-        snapshot() as database,
-        closing(_study_pairs(_scope(actor, database), unconfirmed)) as rest,
-    ):
-        for each in rest:
-            if total == window.stop + _READ_AHEAD:
-                return Page(items, None, paging.page, paging.page_size)
-            if window.start <= total < window.stop:
-                items.append(each)
-            total += 1
-    return Page(items, total, paging.page, paging.page_size)
+    enough = max(limits.REPORT_ROWS_IN_A_REQUEST, 0) // _ROWS_OF_A_SERIES + 1
+    return _series(actor)[:enough].count() * _ROWS_OF_A_SERIES
+
+
+PAIRED = Kind(find_paired, _size)
+
+
+def list_pairs(
+    actor: Member, paired: Sequence[Paired], paging: Paging, *, unconfirmed: bool = False
+) -> Page[StudyPairs]:
+    """Their pairs as they are now. A study that has none left keeps its place, and is not shown."""
+    require(actor, Right.MANAGE)
+    page = page_of([each for each in paired if each.is_in_doubt or not unconfirmed], paging)
+    with snapshot() as database:
+        places = [(each.stage_id, each.entry_id) for each in page.items]
+        found = [each for _, each in _study_pairs(_scope(actor, database), places)]
+    if unconfirmed:
+        found = [replace(each, pairs=_in_doubt(each.pairs)) for each in found]
+    return page.holding([each for each in found if each.pairs])
 
 
 def confirm_pairs(actor: Member, annotation_id: UUID, confirmed: Sequence[Confirmation]) -> None:
@@ -109,13 +142,30 @@ def _scope(actor: Member, database: str) -> Scope:
     return Scope(actor, Options(), checked_studies(actor, Options()), database)
 
 
-def _study_pairs(scope: Scope, unconfirmed: bool) -> Generator[StudyPairs, None, None]:
-    for each in annotated(scope):
-        if each.annotation and each.stage.data_extraction:
-            units, pairs = _read(scope, each.annotation)
-            pairs = [p for p in pairs if not unconfirmed or p.pairing is Pairing.UNCONFIRMED]
-            if pairs:
-                yield StudyPairs(each.study, each.stage, units, pairs)
+def _series(actor: Member) -> QuerySet[Answer]:
+    asked = [each.id for each in questions_of(actor).tree if each.system == SERIES]
+    return Answer.objects.filter(question__in=asked)
+
+
+def _study_pairs(
+    scope: Scope, places: Sequence[tuple[int, int]]
+) -> Iterator[tuple[int, StudyPairs]]:
+    """For each stage and entry id that has a final annotation, by stage and then as given."""
+    entries = PoolEntry.objects.using(scope.database).filter(is_present("study"), in_pool=True)
+    for stage in (each for each in scope.stages(StageKind.ANNOTATION) if each.data_extraction):
+        for batch in batched(pk for stage_id, pk in places if stage_id == stage.pk):
+            rows = resolved(entries.filter(pk__in=batch), stage.annotations_wanted)
+            final_ids = [pk for pk in rows.values_list("final_id", flat=True) if pk]
+            stored = Annotation.objects.using(scope.database).select_related("entry")
+            finals = {each.entry_id: each for each in stored.filter(pk__in=final_ids)}
+            cited = scope.cited(each.entry.study_id for each in finals.values())
+            for final in filter(None, map(finals.get, batch)):
+                study = cited[final.entry.study_id]
+                yield final.entry_id, StudyPairs(study, stage, *_read(scope, final))
+
+
+def _in_doubt(pairs: Sequence[Pair]) -> list[Pair]:
+    return [each for each in pairs if each.pairing is Pairing.UNCONFIRMED]
 
 
 def _read(scope: Scope, annotation: Annotation) -> tuple[Units, list[Pair]]:

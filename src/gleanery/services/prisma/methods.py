@@ -62,7 +62,7 @@ def _conduct(actor: Member, stage: Stage, database: str) -> Conduct:
     edits = Event.objects.using(database).filter(project=stage.project_id, kind="stage.changed")
     changes = [each.data for each in edits if each.stage_id == stage.pk and each.at > began]
     spells = stage.prioritisations.using(database).filter(rankings__gt=0)
-    agreement = agreement_in(actor, stage.pk, None)
+    agreement = agreement_in(actor, stage.pk)
     return Conduct(
         stage.rule,
         by_decisions=by_decisions,

@@ -1,22 +1,24 @@
 """For each study, what its annotators said before they could see what another had said."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 from uuid import UUID
 
-from django.db.models import Min, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from gleanery.core.batching import batched
 from gleanery.core.forms.sheet import Sheet
 from gleanery.core.forms.tree import QuestionTree
 from gleanery.models.events import Event
-from gleanery.models.forms.annotations import AnnotationStatus, Answer
+from gleanery.models.forms.annotations import Annotation, AnnotationStatus
 from gleanery.models.pilots import Pilot
-from gleanery.models.stages import Stage
+from gleanery.models.stages import PoolEntry, Stage
+from gleanery.models.studies import Study
 from gleanery.services.annotations.earlier import earlier_sheet
 from gleanery.services.annotations.lookup import annotations_in
-from gleanery.services.annotations.sheets import answer_nodes
+from gleanery.services.annotations.sheets import ReadAhead
 from gleanery.services.annotations.sights import Sight, history_of
 from gleanery.services.reconciliation.finals import Resolved
 
@@ -29,10 +31,11 @@ def stage_sheets(
     """As they now stand, unless an annotator has saved since they were shown others' answers."""
     done = annotations_in(stage).using(database).filter(status=AnnotationStatus.COMPLETED)
     done = done.filter(entry__in=entries.values("pk")).order_by("entry", "member")
-    rows = list(done.values_list("entry__study", "pk", "member", "saved_at"))
-    sights, answers = _first_sights(stage, database), Answer.objects.using(database)
+    rows = list(done.values_list("entry__study", "pk", "member", "saved_at", "answer_count"))
+    sights = _first_sights(stage, {row[0] for row in rows}, database)
+    ahead = ReadAhead(((pk, size) for _, pk, *_, size in rows), database)
     for study_id, group in groupby(rows, key=lambda row: row[0]):
-        saved = {pk: (at, sights.get((study_id, member), at)) for _, pk, member, at in group}
+        saved = {pk: (at, sights.get((study_id, member), at)) for _, pk, member, at, _ in group}
         swayed = {pk: seen for pk, (at, seen) in saved.items() if seen < at}
         history = _history(stage, study_id, database) if swayed else []
         # All go back to one moment, since a question may have been asked anew after it.
@@ -45,15 +48,17 @@ def stage_sheets(
             if then:
                 sheets.append(_sheet_at(form, then, history, database))
             elif pk not in swayed:
-                sheets.append(Sheet(form, pk, answer_nodes(answers.filter(annotation=pk))))
+                sheets.append(Sheet(form, pk, ahead.answers_of(pk)))
         yield sheets
 
 
 def pilot_sheets(
-    pilot: Pilot, form: QuestionTree, entries: QuerySet[Resolved], database: str
+    pilot: Pilot, form: QuestionTree, entries: QuerySet[PoolEntry], database: str
 ) -> Iterator[list[Sheet]]:
     """Each as first completed in the round, or as corrected while nobody else had completed one."""
-    annotations = annotations_in(pilot.stage).using(database).filter(entry__in=entries.values("pk"))
+    annotations = Annotation.objects.using(database).filter(
+        entry__in=entries, is_reconciliation=False
+    )
     rows = list(annotations.order_by("entry", "member").values_list("entry__study", "pk"))
     for study_id, group in groupby(rows, key=lambda row: row[0]):
         history, shown = _history(pilot.stage, study_id, database), set()
@@ -69,13 +74,19 @@ def pilot_sheets(
         yield [_sheet_at(form, blind[pk], history, database) for _, pk in group if pk in blind]
 
 
-def _first_sights(stage: Stage, database: str) -> dict[tuple[int, int], datetime]:
-    """By study and member."""
-    events = Event.objects.using(database).filter(project_id=stage.project_id, kind__in=list(Sight))
-    by_reader = events.filter(stage=stage.pk).values_list(
-        Coalesce("study__merged_into", "study"), "actor"
-    )
-    return {(study, member): at for study, member, at in by_reader.annotate(first=Min("at"))}
+def _first_sights(
+    stage: Stage, study_ids: Iterable[int], database: str
+) -> dict[tuple[int, int], datetime]:
+    """By study and member. A filter on the stage would use the wrong index."""
+    found = {}
+    for batch in batched(study_ids):
+        groups = Study.objects.filter(Q(pk__in=batch) | Q(merged_into__in=batch)).values("pk")
+        events = Event.objects.using(database).filter(study__in=groups, kind__in=list(Sight))
+        by_reader = events.values_list("stage", Coalesce("study__merged_into", "study"), "actor")
+        for stage_id, study_id, member_id, at in by_reader.annotate(first=Min("at")):
+            if stage_id == stage.pk:
+                found[study_id, member_id] = at
+    return found
 
 
 def _history(stage: Stage, study_id: int, database: str) -> list[Event]:

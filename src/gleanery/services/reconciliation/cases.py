@@ -1,12 +1,16 @@
 """A study's candidates and its reconciliation, for the stage's reconcilers and nobody else."""
 
 import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from uuid import UUID, uuid5
 
-from django.db.models import F, Q
+from django.db.models import F
 
 from gleanery.core.errors import Code, Refusal
+from gleanery.core.forms.sheet import Sheet
 from gleanery.core.reconciliation.comparing import Comparison
 from gleanery.core.reconciliation.rows import Decisions, letter
 from gleanery.core.reconciliation.settling import prefill, reopen_overtaken
@@ -14,10 +18,10 @@ from gleanery.core.text import counted
 from gleanery.models.forms.annotations import Annotation, AnnotationStatus, Ending
 from gleanery.models.forms.reconciliation import Candidate, Worksheet
 from gleanery.models.projects import Member
-from gleanery.models.stages import Stage, StageKind
+from gleanery.models.stages import PoolEntry, Stage, StageKind
 from gleanery.services.allocation.enforcing import is_owed_by
 from gleanery.services.annotations.lookup import annotation_of, annotation_to_read
-from gleanery.services.annotations.sheets import whole_sheet
+from gleanery.services.annotations.sheets import ReadAhead
 from gleanery.services.annotations.sights import Sight, has_had, note_sight
 from gleanery.services.questions.lookup import form_of
 from gleanery.services.stages.lookup import reconciled_stage, reconciles
@@ -85,31 +89,20 @@ def stage_to_reconcile(actor: Member, stage_id: int) -> Stage:
 def case_of(actor: Member, stage_id: int, number: int) -> Case:
     """A reconciler who may yet annotate the study, or is doing so, stays blind."""
     stage = stage_to_reconcile(actor, stage_id)
-    own = annotation_to_read(actor, stage_id, number)
-    if is_owed_by(actor, stage, own.entry) and not has_had(actor, own.entry, Sight.COMPARED):
-        detail = f"Study {number} is in your pilot or your named set. Annotate it first."
-        raise Refusal(Code.NOT_READY, detail)
-    if own.is_started and own.status == AnnotationStatus.DRAFT:
-        detail = f"Complete your own annotation of study {number}, or give it up, first."
-        raise Refusal(Code.NOT_READY, detail)
-    entry = own.entry
-    reconciliation_id = uuid5(actor.project_id, f"reconciliation {stage.pk} {entry.study_id}")
-    begun = Annotation.objects.filter(entry=entry.pk or 0, is_reconciliation=True)
-    found = begun.select_related("member__user").first()
-    reconciliation = found or Annotation(id=reconciliation_id, is_reconciliation=True, member=actor)
-    reconciliation.stage, reconciliation.entry = stage, entry
-    candidates = Annotation.objects.filter(
-        Q(status=AnnotationStatus.COMPLETED) | Q(candidacy__isnull=False),
-        entry=entry.pk or 0,
-        is_reconciliation=False,
-    ).order_by(F("candidacy__position").asc(nulls_last=True), "pk")
-    seen = Candidate.objects.filter(reconciliation=reconciliation.pk)
-    case = Case(reconciliation, list(candidates), {each.annotation_id: each for each in seen})
-    has_seen = own.is_completed or reconciliation.member_id == actor.pk
-    may_annotate = len(entry.takers) < stage.annotations_wanted and not has_seen
-    if case.obstacle and (may_annotate or not reconciliation.is_started):
-        raise Refusal(Code.NOT_READY, case.obstacle)
+    entry = annotation_to_read(actor, stage_id, number).entry
+    [(case, own)] = _cases(actor, stage, [entry])
+    if why := _withheld(actor, case, own, number):
+        raise Refusal(Code.NOT_READY, why)
     return case
+
+
+def cases_among(actor: Member, stage: Stage, entries: Sequence[PoolEntry]) -> list[Case]:
+    """Those that `case_of` would give a reconciler of the stage. Entries need their studies."""
+    return [
+        case
+        for case, own in _cases(actor, stage, entries)
+        if not _withheld(actor, case, own, case.reconciliation.entry.study.number)
+    ]
 
 
 def opened_case(actor: Member, stage_id: int, number: int) -> Case:
@@ -136,22 +129,21 @@ def outdated_statements(case: Case) -> set[str]:
 
 
 def stored_comparison(case: Case) -> Comparison:
-    reconciliation = case.reconciliation
-    form, decisions = form_of(reconciliation.stage), Decisions()
-    for worksheet in Worksheet.objects.filter(pk=reconciliation.pk).defer("statements"):
-        decisions.pairs = {UUID(source): UUID(row) for source, row in worksheet.pairs.items()}
-        decisions.settled = set(map(UUID, worksheet.settled))
-        decisions.remarks = {UUID(answer): UUID(by) for answer, by in worksheet.remarks.items()}
-    sheets = [whole_sheet(each, form) for each in case.candidates]
-    return Comparison(whole_sheet(reconciliation, form), sheets, decisions)
+    return next(_stored_comparisons([case]))[0]
 
 
 def comparison_to_show(case: Case) -> Comparison:
-    """Until someone begins the reconciliation, as beginning would leave it."""
-    comparison = comparison_of(case)
-    if not case.reconciliation.is_started:
-        prefill(comparison, comparison.prefilled)
-    return comparison
+    return next(comparisons_to_show([case]))
+
+
+def comparisons_to_show(cases: Sequence[Case]) -> Iterator[Comparison]:
+    """Of one stage. Until someone begins a reconciliation, as beginning would leave it."""
+    for case, (comparison, basis) in zip(cases, _stored_comparisons(cases), strict=True):
+        if basis not in (None, case.basis) and (known := outdated_statements(case)):
+            reopen_overtaken(comparison, known)
+        if not case.reconciliation.is_started:
+            prefill(comparison, comparison.prefilled)
+        yield comparison
 
 
 def readable_annotation(actor: Member, annotation_id: UUID) -> Annotation:
@@ -172,3 +164,64 @@ def readable_annotation(actor: Member, annotation_id: UUID) -> Annotation:
     if annotation.member_id != actor.pk:
         note_sight(actor, annotation.entry, Sight.READ)
     return annotation
+
+
+def _cases(
+    actor: Member, stage: Stage, entries: Sequence[PoolEntry]
+) -> list[tuple[Case, Annotation | None]]:
+    """Each with the actor's own annotation of the study."""
+    on_entry: dict[int, list[Annotation]] = defaultdict(list)
+    letter_first = F("candidacy__position").asc(nulls_last=True)
+    rows = Annotation.objects.filter(entry__in=[each.pk for each in entries if each.pk])
+    rows = rows.select_related("member__user").order_by(letter_first, "pk")
+    lettered = set()
+    for each in rows.annotate(letter=F("candidacy__position")):
+        on_entry[each.entry_id].append(each)
+        if each.letter is not None:
+            lettered.add(each.pk)
+    found = []
+    for entry in entries:
+        blank_id = uuid5(actor.project_id, f"reconciliation {stage.pk} {entry.study_id}")
+        blank = Annotation(id=blank_id, is_reconciliation=True, member=actor)
+        reconciliation = next((a for a in on_entry[entry.pk] if a.is_reconciliation), blank)
+        reconciliation.stage, reconciliation.entry = stage, entry
+        others = [each for each in on_entry[entry.pk] if not each.is_reconciliation]
+        candidates = [each for each in others if each.is_completed or each.pk in lettered]
+        own = next((each for each in others if each.member_id == actor.pk), None)
+        found.append((Case(reconciliation, candidates, {}), own))
+    seen = {case.reconciliation.pk: case.seen for case, _ in found}
+    for candidate in Candidate.objects.filter(reconciliation__in=seen):
+        seen[candidate.reconciliation_id][candidate.annotation_id] = candidate
+    return found
+
+
+def _withheld(actor: Member, case: Case, own: Annotation | None, number: int) -> str:
+    """Why the actor may not see the case yet, if they may not."""
+    stage, entry = case.reconciliation.stage, case.reconciliation.entry
+    if is_owed_by(actor, stage, entry) and not has_had(actor, entry, Sight.COMPARED):
+        return f"Study {number} is in your pilot or your named set. Annotate it first."
+    if own and own.status == AnnotationStatus.DRAFT:
+        return f"Complete your own annotation of study {number}, or give it up, first."
+    has_seen = (own and own.is_completed) or case.reconciliation.member_id == actor.pk
+    may_annotate = len(entry.takers) < stage.annotations_wanted and not has_seen
+    return case.obstacle if may_annotate or not case.reconciliation.is_started else ""
+
+
+def _stored_comparisons(cases: Sequence[Case]) -> Iterator[tuple[Comparison, str | None]]:
+    """Each with the basis of its worksheet, if it has one."""
+    if not cases:
+        return
+    form = form_of(cases[0].reconciliation.stage)
+    worksheets = Worksheet.objects.defer("statements").in_bulk([c.reconciliation.pk for c in cases])
+    sides = [(case.reconciliation, *case.candidates) for case in cases]
+    ahead = ReadAhead((each.pk, each.answer_count) for each in chain.from_iterable(sides))
+    for annotations in sides:
+        own, *others = (
+            Sheet(form, a.pk, ahead.answers_of(a.pk), a.last_position) for a in annotations
+        )
+        decisions, worksheet = Decisions(), worksheets.get(own.id)
+        if worksheet:
+            decisions.pairs = {UUID(source): UUID(row) for source, row in worksheet.pairs.items()}
+            decisions.settled = set(map(UUID, worksheet.settled))
+            decisions.remarks = {UUID(answer): UUID(by) for answer, by in worksheet.remarks.items()}
+        yield Comparison(own, others, decisions), worksheet.basis if worksheet else None

@@ -1,6 +1,6 @@
 """The reconcilers' queue, and approving the studies on which all candidates agree."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,13 +12,18 @@ from gleanery.core.forms.completion import obstacles
 from gleanery.core.roles import Right
 from gleanery.core.statistics.counting import TOTALS
 from gleanery.models.forms.headway import Headway
-from gleanery.models.forms.reconciliation import ProposalStatus
+from gleanery.models.forms.reconciliation import ExclusionProposal, ProposalStatus
 from gleanery.models.projects import Member
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.services.access import changing
 from gleanery.services.annotations.totals import totals_of
 from gleanery.services.paging import Page, Paging
-from gleanery.services.reconciliation.cases import case_of, comparison_to_show, stage_to_reconcile
+from gleanery.services.reconciliation.cases import (
+    case_of,
+    cases_among,
+    comparisons_to_show,
+    stage_to_reconcile,
+)
 from gleanery.services.reconciliation.finals import Resolved, State, resolved, state_under
 from gleanery.services.reconciliation.reconciling import (
     begin_reconciliation,
@@ -61,7 +66,7 @@ def list_queue(actor: Member, stage_id: int, state: State, paging: Paging) -> Pa
     entry_ids = [pk for _, pk in sorted(chain.from_iterable(firsts))[paging.window]]
     entries = resolved(PoolEntry.objects.filter(pk__in=entry_ids), stage.annotations_wanted)
     in_order = entries.select_related("study__citation").order_by("study__number")
-    listed = [_listed(actor, entry) for entry in in_order]
+    listed = _listed(actor, stage, list(in_order))
     return Page(listed, total, paging.page, paging.page_size)
 
 
@@ -104,7 +109,7 @@ def _approve(actor: Member, stage: Stage, number: int, basis: str) -> None:
     entry = resolved(entries, stage.annotations_wanted).select_related("study").first()
     if entry and entry.state == State.RECONCILED:
         return
-    if not (entry and _listed(actor, entry).is_unanimous):
+    if not (entry and _listed(actor, stage, [entry])[0].is_unanimous):
         raise Refusal(Code.NOT_READY, "It is not unanimous and untouched. Open it to reconcile it.")
     with changing(actor, Right.REVIEW):
         if case_of(actor, stage.pk, number).reconciliation.is_started:
@@ -126,19 +131,16 @@ def _runs(stage: Stage, states: Container[State]) -> tuple[list[QuerySet[Headway
     return runs, sum(each.studies for each in totals)
 
 
-def _listed(actor: Member, entry: Resolved) -> Listed:
-    if entry.state != State.AWAITING:
-        return Listed(entry)
-    try:
-        case = case_of(actor, entry.stage_id, entry.study.number)
-    except Refusal:
-        return Listed(entry)
-    comparison = comparison_to_show(case)
-    differences = len(comparison.differences())
-    is_unanimous = not (
-        entry.is_begun
-        or differences
-        or obstacles(comparison.own)
-        or entry.proposals.filter(status=ProposalStatus.OPEN).exists()
-    )
-    return Listed(entry, differences, is_unanimous, case.basis)
+def _listed(actor: Member, stage: Stage, entries: Sequence[Resolved]) -> list[Listed]:
+    listed = {each.pk: Listed(each) for each in entries}
+    cases = cases_among(actor, stage, [each for each in entries if each.state == State.AWAITING])
+    proposals = ExclusionProposal.objects.filter(entry__in=listed, status=ProposalStatus.OPEN)
+    doubted = set(proposals.values_list("entry", flat=True)) if cases else set()
+    for case, comparison in zip(cases, comparisons_to_show(cases), strict=True):
+        entry = listed[case.reconciliation.entry_id].entry
+        differences = len(comparison.differences())
+        is_unanimous = not (
+            entry.is_begun or differences or entry.pk in doubted or obstacles(comparison.own)
+        )
+        listed[entry.pk] = Listed(entry, differences, is_unanimous, case.basis)
+    return list(listed.values())

@@ -19,7 +19,6 @@ from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import finish
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.lookup import screening_stages
-from gleanery.services.statistics.auditing import audit
 from gleanery.services.statistics.leases import control_of
 from gleanery.services.statistics.sweeping import (
     Summary,
@@ -167,8 +166,3 @@ def _audits(project_id: UUID) -> QuerySet[Job]:
 def _cancel(jobs: QuerySet[Job]) -> None:
     for job in jobs.filter(state__in=UNFINISHED):
         finish(job, JobState.CANCELLED)
-
-
-def audit_now(user: User, project_id: UUID) -> Audit:
-    _require_operator(user, project_id)
-    return audit(project_id)

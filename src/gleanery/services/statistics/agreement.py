@@ -16,10 +16,12 @@ from gleanery.core.statistics.votes import Votes, studies_by_votes
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.reports.asking import Kind
+from gleanery.services.reports.sizes import begun_in
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.aligning import standing_decisions
 from gleanery.services.stages.lookup import screening_stage_of
-from gleanery.services.statistics.reading import current_sheet, sees_team
+from gleanery.services.statistics.reading import current_sheet, require_sees_team, sees_team
 from gleanery.services.statistics.source import Source
 
 
@@ -43,56 +45,83 @@ class Agreement:
     any, no figure is given: with them it would hint, and without them it would flatter the team."""
     percent: Estimate | None = None
     alpha: Estimate | None = None
-    pairs: Page[Pair] | None = None
-    """Those with most studies in common first; none for a reader who may not see the team."""
     own_pairs_only: bool = False
     """Others' pairs would tell who voted how on a study that the reader is still to decide."""
 
 
-def agreement_in(
-    actor: Member, stage_id: int, paging: Paging | None, *, reveal: bool = False
-) -> Agreement:
-    """An open tie counts for every reader, since it tells no more than the total of conflicts.
+@dataclass(frozen=True, slots=True)
+class ByPair:
+    """Both parts are of one moment."""
 
-    Only the pairs read the decisions. Without `paging` they are left out.
-    """
+    overall: Agreement
+    counts: list[tuple[int, int, bool, bool, int]]
+    """Two members' ids, whether each included, and on how many studies."""
+
+    def page(self, paging: Paging) -> Page[Pair]:
+        """Those with most studies in common first."""
+        tables: dict[tuple[int, int], dict[tuple[bool, bool], int]] = defaultdict(dict)
+        for first, second, one, other, amount in self.counts:
+            tables[first, second][one, other] = amount
+        page = page_of(sorted(tables, key=lambda pair: (-sum(tables[pair].values()), pair)), paging)
+        named = Member.objects.select_related("user")
+        members = named.in_bulk({member_id for pair in page.items for member_id in pair})
+        return page.map(lambda pair: pair_of(members[pair[0]], members[pair[1]], tables[pair]))
+
+
+def agreement_in(actor: Member, stage_id: int, *, reveal: bool = False) -> Agreement:
+    """From the tallies."""
     stage = screening_stage_of(actor, stage_id)
-    is_blind = not (actor.is_admin and reveal)
-    only_oversees = actor.is_admin and not standing_decisions(stage).filter(member=actor).exists()
+    with snapshot() as database:
+        return _overall(actor, stage, Source(actor.project_id, database), reveal=reveal)
+
+
+def agreement_by_pair(actor: Member, stage_id: int, reveal: bool) -> ByPair:
+    """From the decisions, and only those on the studies that the overall figures rest on."""
+    stage = _stage_with_team(actor, stage_id)
     with snapshot() as database:
         source = Source(actor.project_id, database)
-        rule = source.stages.get(stage.pk, stage).rule
-        votes, to_decide, left_out, leaning = Counter[tuple[int, int]](), False, 0, 0
-        for each, amount, others in _votes(stage, actor, database):
-            status = each.status(rule)
-            if is_blind and others and not each.is_ruled and status in rule.open_statuses:
-                to_decide = True
-                if status is Status.PARTIAL:
-                    left_out, amount = left_out + others, amount - others
-                elif each.includes != each.excludes:
-                    leaning += others
-            votes += Counter({(each.includes, each.excludes): amount})
-        if leaning:
-            return Agreement(votes.total(), left_out, blinded_by=leaning)
-        own_only = to_decide and not only_oversees
-        if own_only:
-            which = f"{actor.pk:d} IN (a.member_id, b.member_id)"
-        elif left_out:
-            which = f"(v.i + v.e >= {rule.min_decisions:d} AND v.held = 0 OR v.ruling IS NOT NULL)"
-        else:
-            which = "TRUE"
-        pairs = None
-        if paging and sees_team(actor):
-            by_votes = bool(left_out) and not own_only
-            pairs = _pairs(source, stage.pk, paging, which, by_votes=by_votes)
+        overall = _overall(actor, stage, source, reveal=reveal)
+        is_hidden = overall.blinded_by or stage_id not in source.stages
+        return ByPair(overall, [] if is_hidden else _counts(source, stage_id, actor, overall))
+
+
+def _size(actor: Member, stage_id: int, reveal: bool) -> int:
+    return begun_in(_stage_with_team(actor, stage_id))
+
+
+BY_PAIR = Kind(agreement_by_pair, _size)
+
+
+def _stage_with_team(actor: Member, stage_id: int) -> Stage:
+    stage = screening_stage_of(actor, stage_id)
+    require_sees_team(actor)
+    return stage
+
+
+def _overall(actor: Member, stage: Stage, source: Source, *, reveal: bool) -> Agreement:
+    """An open tie counts for every reader, since it tells no more than the total of conflicts."""
+    is_blind = not (actor.is_admin and reveal)
+    only_oversees = actor.is_admin and not standing_decisions(stage).filter(member=actor).exists()
+    rule = source.stages.get(stage.pk, stage).rule
+    votes, to_decide, left_out, leaning = Counter[tuple[int, int]](), False, 0, 0
+    for each, amount, others in _votes(stage, actor, source.database):
+        status = each.status(rule)
+        if is_blind and others and not each.is_ruled and status in rule.open_statuses:
+            to_decide = True
+            if status is Status.PARTIAL:
+                left_out, amount = left_out + others, amount - others
+            elif each.includes != each.excludes:
+                leaning += others
+        votes += Counter({(each.includes, each.excludes): amount})
+    if leaning:
+        return Agreement(votes.total(), left_out, blinded_by=leaning)
     unanimous = sum(amount for (i, e), amount in votes.items() if not (i and e))
     return Agreement(
         votes.total(),
         left_out,
         percent=percent_agreement(unanimous, votes.total()),
         alpha=krippendorffs_alpha(votes),
-        pairs=pairs,
-        own_pairs_only=own_only and pairs is not None,
+        own_pairs_only=to_decide and not only_oversees and sees_team(actor),
     )
 
 
@@ -105,28 +134,30 @@ def _votes(stage: Stage, actor: Member, database: str) -> list[tuple[Votes, int,
     return [(each, n, n - own[each]) for each, n in everyone.items() if each.decisions > 1]
 
 
-def _pairs(
-    source: Source, stage_id: int, paging: Paging, which: str, *, by_votes: bool
-) -> Page[Pair]:
-    """`which` is an SQL condition on two decisions, `a` and `b`, or `by_votes` on a study `v`."""
-    tables: dict[tuple[int, int], dict[tuple[bool, bool], int]] = defaultdict(dict)
-    entries = source.votes(stage_id)
-    if not (by_votes or source.stages[stage_id].fence_id):
+def _counts(
+    source: Source, stage_id: int, actor: Member, overall: Agreement
+) -> list[tuple[int, int, bool, bool, int]]:
+    stage, which, entries = source.stages[stage_id], "TRUE", source.votes(stage_id)
+    by_votes = overall.left_out and not overall.own_pairs_only
+    if overall.own_pairs_only:
+        which = f"{actor.pk:d} IN (a.member_id, b.member_id)"
+    elif by_votes:
+        which = f"(v.i + v.e >= {stage.min_decisions:d} AND v.held = 0 OR v.ruling IS NOT NULL)"
+    if not (by_votes or stage.fence_id):
         entries = f"""SELECT id AS entry_id FROM gleanery_poolentry
             WHERE stage_id = {stage_id:d} AND in_pool AND status <> 'unscreened'"""
-    for first, second, one, other, amount in source.rows(f"""
+    rows = source.rows(f"""
         SELECT a.member_id, b.member_id, a.verdict, b.verdict, count(*)
         FROM ({entries}) v
         CROSS JOIN gleanery_decision a CROSS JOIN gleanery_decision b
         WHERE a.entry_id = v.entry_id AND b.entry_id = v.entry_id AND a.member_id < b.member_id
             AND {source.stands(stage_id, "a")} AND {source.stands(stage_id, "b")} AND {which}
         GROUP BY 1, 2, 3, 4
-    """):
-        tables[first, second][one == Verdict.INCLUDE, other == Verdict.INCLUDE] = amount
-    page = page_of(sorted(tables, key=lambda pair: (-sum(tables[pair].values()), pair)), paging)
-    named = Member.objects.using(source.database).select_related("user")
-    members = named.in_bulk({member_id for pair in page.items for member_id in pair})
-    return page.map(lambda pair: pair_of(members[pair[0]], members[pair[1]], tables[pair]))
+    """)
+    return [
+        (first, second, one == Verdict.INCLUDE, other == Verdict.INCLUDE, amount)
+        for first, second, one, other, amount in rows
+    ]
 
 
 def pair_of(first: Member, second: Member, table: Table) -> Pair:

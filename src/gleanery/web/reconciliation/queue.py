@@ -9,13 +9,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from gleanery.core.text import counted
 from gleanery.services.annotations.lookup import annotation_stage_of
+from gleanery.services.questions.lookup import form_of
 from gleanery.services.reconciliation import queue
-from gleanery.services.reconciliation.agreement import question_agreement
+from gleanery.services.reconciliation.agreement import QUESTION_AGREEMENT
 from gleanery.services.reconciliation.cases import stage_to_reconcile
 from gleanery.services.reconciliation.exclusions import proposals_to_decide
 from gleanery.services.reconciliation.finals import State
 from gleanery.services.reconciliation.reconciling import begin_reconciliation
 from gleanery.web.pages import acting, number_in, paging_of, project_page, whole_number
+from gleanery.web.reports.waiting import reported, waits
 
 _LISTS = {
     State.AWAITING: "To reconcile",
@@ -77,13 +79,22 @@ def approve(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpRespon
 
 
 @require_safe
+@waits("Agreement by question")
 def agreement(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
-    actor = acting(request, project_id)
-    pilot_round = number_in(request.GET, "round")
-    found = question_agreement(actor, stage_id, pilot_round=pilot_round)
-    questions = [each for each in found if each.pairs]
+    actor, pilot_round = acting(request, project_id), number_in(request.GET, "round")
+    answer = reported(request, actor, QUESTION_AGREEMENT, stage_id, pilot_round)
     stage = annotation_stage_of(actor, stage_id)
-    template = "reconciliation/agreement.html"
+    form = form_of(stage)
     return project_page(
-        request, actor, template, stage=stage, questions=questions, pilot_round=pilot_round
+        request,
+        actor,
+        "reconciliation/agreement.html",
+        stage=stage,
+        answer=answer,
+        questions=[
+            (form[each.question_id], each)
+            for each in answer.result
+            if each.pairs and each.question_id in form
+        ],
+        pilot_round=pilot_round,
     )

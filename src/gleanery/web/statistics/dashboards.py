@@ -5,15 +5,19 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from gleanery.core import limits
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.services.full_texts.not_retrieved import not_retrieved_in
+from gleanery.services.reports.asking import Answer
+from gleanery.services.reports.sizes import begun_in
 from gleanery.services.stages.lookup import screening_stage_of
-from gleanery.services.statistics.agreement import agreement_in
+from gleanery.services.statistics.agreement import BY_PAIR, agreement_by_pair, agreement_in
 from gleanery.services.statistics.feed import latest_cursor
 from gleanery.services.statistics.progress import progress_in, team_progress, timeline_of
 from gleanery.services.statistics.reading import sees_team
 from gleanery.web.pages import acting, paging_of, project_page
+from gleanery.web.reports.waiting import reported, waits
 from gleanery.web.statistics import charts
 
 
@@ -45,22 +49,32 @@ def stage_progress(request: HttpRequest, project_id: UUID, stage_id: int) -> Htt
 
 
 @require_safe
+@waits("Agreement of each pair")
 def stage_agreement(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
-    actor = acting(request, project_id)
+    """A large stage's pairs are compared only on request, and then the page does not refresh."""
+    actor, reveal = acting(request, project_id), "reveal" in request.GET
     stage, cursor = _stage_and_cursor(actor, stage_id)
     if _has_seen(request, cursor):
         return HttpResponse(status=204)
-    agreement = agreement_in(actor, stage_id, paging_of(request), reveal="reveal" in request.GET)
-    pairs = agreement.pairs.items if agreement.pairs else []
+    answer = None
+    if sees_team(actor) and {"pairs", "paused"} <= request.GET.keys():
+        answer = reported(request, actor, BY_PAIR, stage_id, reveal)
+    elif sees_team(actor) and begun_in(stage) <= limits.REPORT_ROWS_IN_A_REQUEST:
+        answer = Answer(agreement_by_pair(actor, stage_id, reveal))
+    agreement = answer.result.overall if answer else agreement_in(actor, stage_id, reveal=reveal)
+    page = answer.result.page(paging_of(request)) if answer else None
     return project_page(
         request,
         actor,
         "statistics/agreement.html",
         stage=stage,
         cursor=cursor,
+        answer=answer,
         agreement=agreement,
         alpha=charts.whisker_of(agreement.alpha),
-        pairs=[(pair, charts.whisker_of(pair.kappa)) for pair in pairs],
+        page=page,
+        pairs=[(pair, charts.whisker_of(pair.kappa)) for pair in (page.items if page else ())],
+        offers_pairs=sees_team(actor) and not answer,
     )
 
 
