@@ -63,6 +63,11 @@ class Review:
 
         return correct
 
+    def compare_pairs(self) -> None:
+        reply = self.api.get(f"/api{self.stage}/agreement/pairs?reveal=true")
+        if reply.status_code == 202:
+            wait_until(lambda: self.api.get(reply.headers["Location"]).status_code == 200)
+
     def rebuild(self) -> None:
         for family in FAMILIES:
             self.api.post(f"{self.admin}/{family}/rebuild")
@@ -124,8 +129,7 @@ def compare_teams(reviews: list[Review]) -> None:
 
 
 def under_load(review: Review) -> None:
-    agreement = f"/api{review.stage}/agreement?reveal=true"
-    print(f"Agreement: {median_seconds(lambda: review.api.get(agreement), 3):.2f} s")
+    print(f"Agreement of each pair: {median_seconds(review.compare_pairs, 3):.2f} s")
     print(f"Rebuild of all families, alone: {seconds(review.rebuild):.2f} s")
     for name, pace, work in (
         ("50 reviewers without a pause", 0, lambda: time.sleep(10)),

@@ -11,14 +11,7 @@ WITH_STUDIES = {
     r"/allocate/$": "It names each selected study, up to the limit.",
     r"/allocation(/|/workers|/members)?$": "It counts the studies that are begun and not settled.",
     r"/prisma(?!/options)": "It counts the doubtful pairs, and follows each companion paper.",
-    r"<stage_id>/agreement": "For those who see the team, it compares each pair's decisions.",
 }
-
-WITH_ANNOTATIONS = {
-    r"<stage_id>/annotations$": "It counts and sorts them.",
-    r"/question-agreement|/exports/pairs/$|/comparison-pairs$": "It reads their answers.",
-}
-"""These may not grow with the studies or their screening."""
 
 
 def is_among(exempt, request):

@@ -8,7 +8,7 @@ from django.db import connections
 
 from gleanery.core import limits
 from gleanery.services import overview
-from tests.growth.exempt import WITH_ANNOTATIONS, WITH_STUDIES, is_among
+from tests.growth.exempt import WITH_STUDIES, is_among
 from tests.growth.requests import requests_for, routes_in, statements
 from tests.growth.seeding import grow
 from tests.site.walk import World
@@ -64,8 +64,6 @@ def test_no_request_costs_more_in_a_larger_project(database, monkeypatch):
     before = {each: cost_of(each) for each in requests}
     assert [r.name for r in requests if before[r].status == 404 and r.route.or_else != 404] == []
 
-    grow(world, 10_000, annotating=False)
-    found = grown(before, [each for each in requests if is_among(WITH_ANNOTATIONS, each)])
     grow(world, 16_000)
-    found += grown(before, [each for each in requests if not is_among(WITH_ANNOTATIONS, each)])
+    found = grown(before, requests)
     assert not found, "\n".join(found)

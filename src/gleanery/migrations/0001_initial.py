@@ -3131,6 +3131,14 @@ class Migration(migrations.Migration):
                 fields=["stage", "member", "status", "-saved_at", "id"], name="annotation_by_member"
             ),
         ),
+        migrations.AddIndex(
+            model_name="annotation",
+            index=models.Index(
+                condition=models.Q(("is_reconciliation", False)),
+                fields=["stage", "status", "-saved_at", "id"],
+                name="annotation_by_status",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="annotation",
             constraint=models.CheckConstraint(
