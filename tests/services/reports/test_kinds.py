@@ -21,6 +21,8 @@ from gleanery.services.stages.previews import CHANGE, Shaping
 from gleanery.services.stopping.assessing import STOPPING, assess
 from gleanery.services.stopping.closing import close_stage, reopen_stage
 from gleanery.services.studies.removing import REMOVAL, preview_removal, remove_search
+from gleanery.services.studies.rereading import reread_search
+from gleanery.services.studies.searches import ReadingOptions
 from tests.ranking import close, screen
 from tests.recounts import assert_served
 from tests.reports import assert_same_both_ways, make_every_report_a_job
@@ -108,6 +110,12 @@ def test_a_job_withdraws_no_decision_that_the_preview_did_not_count(cast, stage)
     assert (ending(job), Decision.objects.count()) == ("PREVIEW_OUTDATED", 2)
     assert (ending(withdrawal()), Decision.objects.count()) == ("succeeded", 0)
     assert_served(cast.owner)
+
+
+def test_a_large_search_that_is_read_again_is_replaced_in_the_request(cast, stage):
+    old = add_studies(cast.owner, 2)
+    reread_search(cast.owner, old.pk, ReadingOptions())
+    assert cast.project.searches.get(pk=old.pk).removed
 
 
 def test_the_removal_of_a_large_search_waits_for_another_bulk_change(cast, stage):

@@ -17,7 +17,7 @@ from gleanery.services.events import record
 from gleanery.services.questions.assignment import require_extraction_may_end
 from gleanery.services.stages.fences import apply_change
 from gleanery.services.stages.lookup import require_feeder, require_open, stage_of, stages_of
-from gleanery.services.stages.pools import worked_on
+from gleanery.services.stages.pools import has_work
 from gleanery.services.stages.previews import SHAPING, needs_preview, require_previewed
 from gleanery.services.stages.settings import (
     ReasonSetting,
@@ -83,7 +83,7 @@ def deletion_obstacle(actor: Member, stage: Stage) -> str:
     require(actor, Right.MANAGE)
     if later := stage.feeds.first():
         return f"“{later.name}” takes its studies from this stage. Change its pool first."
-    if worked_on(stage.entries.all()).exists():
+    if has_work(stage):
         return "People have worked in this stage, and their work is kept."
     return ""
 

@@ -58,6 +58,12 @@ def is_not_screened(stage: Stage) -> Q:
     return is_left
 
 
+def has_work(stage: Stage) -> bool:
+    """Whether any entry is `worked_on`, found without going through those that are not."""
+    begun = stage.entries.filter(status__in=[s for s in Status if s is not Status.UNSCREENED])
+    return begun.exists() or stage.annotations.exists() or stage.set_aside.exists()
+
+
 def worked_on(entries: QuerySet[PoolEntry]) -> QuerySet[PoolEntry]:
     """Those set aside, or with a decision, a ruling or an annotation, even an abandoned one."""
     annotated = Exists(Annotation.objects.filter(entry=OuterRef("pk")))

@@ -17,7 +17,7 @@ from gleanery.services.reports.asking import Kind
 from gleanery.services.reports.sizes import begun_in
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.lookup import require_feeder, screening_stage_of, with_later_stages
-from gleanery.services.stages.pools import worked_on
+from gleanery.services.stages.pools import has_work
 from gleanery.services.stages.settings import StageSettings, cleaned, settings_of
 from gleanery.services.statistics.reading import stage_figures
 from gleanery.services.statistics.source import Source
@@ -119,7 +119,7 @@ def effects_of(stage: Stage, database: str, withdrawal: Withdrawal | None = None
 
 def needs_preview(stage: Stage, settings: StageSettings) -> bool:
     reshaped = _shape(settings) != _shape(settings_of(stage))
-    return reshaped and stage.is_screening and worked_on(stage.entries.all()).exists()
+    return reshaped and stage.is_screening and has_work(stage)
 
 
 def require_previewed(stage: Stage, settings: StageSettings, token: str) -> None:

@@ -74,12 +74,18 @@ def remove_search(actor: Member, search_id: int, *, preview: str = "") -> Job | 
     """
     with changing(actor, Right.MANAGE):
         search = search_of(actor, search_id)
-        if search.record_count <= limits.REPORT_ROWS_IN_A_REQUEST:
-            removal = _confirmed(search, preview)
-            if hand_over(search):
-                _hide(actor, search, removal)
-                return None
+        is_small = search.record_count <= limits.REPORT_ROWS_IN_A_REQUEST
+        if is_small and remove_at_once(actor, search, preview):
+            return None
         return start_job(actor, JobKind.REMOVE_SEARCH, search=search.pk, preview=preview)
+
+
+def remove_at_once(actor: Member, search: Search, preview: str = "") -> bool:
+    """Needs the write lock. False if more studies must pass on than one step can take."""
+    removal = _confirmed(search, preview)
+    if is_ready := hand_over(search):
+        _hide(actor, search, removal)
+    return is_ready
 
 
 def finish_removal(lease: Lease) -> None:

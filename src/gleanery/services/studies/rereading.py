@@ -13,7 +13,7 @@ from gleanery.services.access import changing, require
 from gleanery.services.duplicates.leaving import GROUPS_A_STEP, staying_heads
 from gleanery.services.files import local_file
 from gleanery.services.stages.pools import worked_on
-from gleanery.services.studies.removing import preview_removal, remove_search
+from gleanery.services.studies.removing import preview_removal, remove_at_once
 from gleanery.services.studies.searches import (
     ReadingOptions,
     details_of,
@@ -53,7 +53,7 @@ def reread_search(actor: Member, search_id: int, options: ReadingOptions) -> Sea
         search = search_of(actor, search_id)
         if obstacle := rereading_obstacle(actor, search):
             raise Refusal(Code.IN_USE, f"{obstacle} Reading it again would replace its studies.")
-        remove_search(actor, search_id)
+        remove_at_once(actor, search)
         return start_import(
             actor,
             details_of(search),
