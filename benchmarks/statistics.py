@@ -14,6 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
+from typing import Any
+
+import httpx
 
 from benchmarks.measuring import Server, median_seconds, seconds, wait_until
 from benchmarks.product import api_client, gleanery_serving, page_client, seed
@@ -64,9 +67,7 @@ class Review:
         return correct
 
     def compare_pairs(self) -> None:
-        reply = self.api.get(f"/api{self.stage}/agreement/pairs?reveal=true")
-        if reply.status_code == 202:
-            wait_until(lambda: self.api.get(reply.headers["Location"]).status_code == 200)
+        self._reported(self.api.get(f"/api{self.stage}/agreement/pairs?reveal=true"))
 
     def rebuild(self) -> None:
         for family in FAMILIES:
@@ -74,12 +75,12 @@ class Review:
 
     def change_rule(self) -> None:
         rule = {"preset": "single"}
-        token = self.api.post(f"/api{self.stage}/preview", json=rule).json()["token"]
+        token = self._reported(self.api.post(f"/api{self.stage}/preview", json=rule))["token"]
         self._apply(lambda: self.api.patch(f"/api{self.stage}", json={**rule, "preview": token}))
 
     def withdraw(self) -> None:
         path = f"/api{self.stage}/withdrawals/{self.owner['id']}"
-        token = self.api.get(path).json()["token"]
+        token = self._reported(self.api.get(path))["token"]
         self._apply(lambda: self.api.post(path, json={"preview": token}))
 
     @contextmanager
@@ -102,8 +103,18 @@ class Review:
             for each in working:
                 each.result()
 
-    def _apply(self, request: Callable[[], object]) -> None:
-        print(f"  the request: {1000 * seconds(request):.0f} ms")
+    def _reported(self, reply: httpx.Response) -> Any:
+        while reply.status_code == 202:
+            time.sleep(0.05)
+            reply = self.api.get(reply.headers["Location"])
+        return reply.json()
+
+    def _apply(self, request: Callable[[], httpx.Response]) -> None:
+        reply = request()
+        print(f"  the request: {1000 * reply.elapsed.total_seconds():.0f} ms")
+        if reply.status_code == 202:
+            job = f"/api{self.stage.partition('/stages')[0]}/jobs/{reply.json()['job']['id']}"
+            wait_until(lambda: self.api.get(job).json()["state"] == "succeeded")
         while any(each["state"] != "fresh" for each in self.api.get(self.admin).json()["families"]):
             time.sleep(0.5)
 
