@@ -9,7 +9,7 @@ from gleanery.services.annotations.completing import complete_annotation
 from gleanery.services.annotations.progress import annotation_progress
 from gleanery.services.annotations.queue import next_study, put_off
 from gleanery.services.pilots.rounds import end_pilot, start_pilot
-from gleanery.services.reconciliation.agreement import question_agreement
+from gleanery.services.reconciliation.agreement import QUESTION_AGREEMENT, question_agreement
 from gleanery.services.reconciliation.cases import case_of
 from gleanery.services.reconciliation.finals import resolutions
 from tests.forms import Form
@@ -36,7 +36,7 @@ def annotate_all(member, form, most=9):
 
 
 def pairs_seen_by(member, form):
-    return sum(each.pairs for each in question_agreement(member, form.stage.pk, pilot_round=1))
+    return sum(each.pairs for each in QUESTION_AGREEMENT.ask(member, form.stage.pk, 1).result)
 
 
 def test_everyone_annotates_a_pilot_blind_before_it_awaits_a_reconciler(cast, form):

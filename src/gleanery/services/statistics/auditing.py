@@ -48,22 +48,23 @@ def audit(project_id: UUID, lease: Lease | None = None) -> Audit:
     for family in (each for each in families_on(project_id) if each in doubtful):
         with suppress(Refusal):  # It was switched off just now.
             summaries.append(sweep(project_id, family, forced=False, job_id=job_id))
-    wrong_headway = repair_headway(project_id)
+    mismatches = [asdict(each) for summary in summaries for each in summary.mismatches]
+    misaligned = wrong_entries + repair_headway(project_id)
+    # Before the report, which an audit that has been cancelled does not leave.
+    if mismatches or misaligned:
+        found = (project_id, len(mismatches), misaligned)
+        _log.warning("The audit of project %s found %s wrong tallies and %s wrong entries", *found)
     with lease.last_step() if lease else locked(project_id):
         stages = list(Stage.objects.filter(project_id=project_id))
         if wrong_entries and not any(stage.fence_id for stage in stages):
             owner = Member.objects.get(project_id=project_id, role=Role.OWNER)
             start_bulk_job(owner, JobKind.APPLY_CHANGE, stages)
-        report = Audit.objects.create(
+        return Audit.objects.create(
             project_id=project_id,
-            mismatches=[asdict(each) for summary in summaries for each in summary.mismatches],
-            misaligned=wrong_entries + wrong_headway,
+            mismatches=mismatches,
+            misaligned=misaligned,
             unchecked=[summary.family for summary in summaries if not summary.complete],
         )
-    if report.mismatches or report.misaligned:
-        found = (project_id, len(report.mismatches), report.misaligned)
-        _log.warning("The audit of project %s found %s wrong tallies and %s wrong entries", *found)
-    return report
 
 
 def audit_and_checkpoint_active_projects() -> None:
