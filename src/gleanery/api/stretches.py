@@ -14,7 +14,9 @@ class StretchQuery(PageQuery):
     after: int | None = Field(
         None, ge=0, lt=2**31, description="Begin after this study number: the last `nextAfter`."
     )
-    count: bool = Field(False, description="Give `total` even if that reads every study.")
+    count: bool = Field(
+        False, description="Give `total` and a full page, even if that reads every study."
+    )
 
     @property
     def place(self) -> Place:
@@ -27,4 +29,6 @@ class StretchOf(Out, Generic[T]):
     page: int
     page_size: int
     page_count: int | None
-    next_after: int | None = Field(description="Null on the last page.")
+    next_after: int | None = Field(
+        description="Null only on the last page. A short or empty page need not be the last."
+    )

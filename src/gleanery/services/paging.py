@@ -83,7 +83,7 @@ class Place:
     after: int | None = None
     before: int | None = None
     count: bool = False
-    """The total is wanted, whatever it costs."""
+    """The total and a full page are wanted, whatever they cost."""
 
     def is_ahead(self, number: int) -> bool:
         return (self.after or 0) < number and (self.before is None or number < self.before)
@@ -99,20 +99,33 @@ class Stretch(Page[T]):
     numbers: list[int]
     previous_before: int | None
     next_after: int | None
+    looked_to: int | None
+    """The last number examined, if the search stopped there before the page was full."""
 
     @staticmethod
     def of(
-        rows: Sequence[tuple[int, U]], paging: Paging, place: Place, total: int | None
+        rows: Sequence[tuple[int, U]],
+        paging: Paging,
+        place: Place,
+        total: int | None,
+        looked_to: int | None = None,
     ) -> "Stretch[U]":
         """`rows` are numbers and items, from the page's start to past its end if there are more."""
         shown = sorted(rows[: paging.page_size], key=lambda row: row[0])
         numbers = [number for number, _ in shown]
         has_earlier = paging.page > 1 or bool(place.after)
-        has_later = len(rows) > paging.page_size
+        has_later = len(rows) > paging.page_size or looked_to is not None
         if place.before is not None:
             has_earlier, has_later = has_later, True
-        # A page beyond either end leads to that end.
-        before, after = (numbers[0], numbers[-1]) if numbers else (_PAST_ANY_NUMBER, 0)
+        if numbers:
+            before, after = numbers[0], numbers[-1]
+        elif paging.page == 1:
+            before, after = (place.after or 0) + 1, max((place.before or 0) - 1, 0)
+        else:
+            # A page beyond either end leads to that end.
+            before, after = _PAST_ANY_NUMBER, 0
+        if looked_to is not None:
+            before, after = (before, looked_to) if place.before is None else (looked_to, after)
         return Stretch(
             [item for _, item in shown],
             total,
@@ -121,7 +134,12 @@ class Stretch(Page[T]):
             numbers,
             before if has_earlier else None,
             after if has_later else None,
+            looked_to,
         )
+
+    @property
+    def page_count(self) -> int | None:
+        return super().page_count if self.looked_to is None else None
 
     @property
     def has_next(self) -> bool:

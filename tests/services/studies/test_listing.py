@@ -5,19 +5,21 @@ import pytest
 
 from gleanery.core import limits
 from gleanery.core.citations.record import Record
+from gleanery.core.errors import Code
 from gleanery.core.screening.rule import Preset, Status
 from gleanery.core.statistics.counting import Family
 from gleanery.models.stages import Stage
 from gleanery.services.full_texts.not_retrieved import mark_not_retrieved
 from gleanery.services.paging import Paging, Place
 from gleanery.services.projects.lifecycle import create_project
-from gleanery.services.screening.serving import skip_study
+from gleanery.services.screening.serving import next_studies, skip_study
 from gleanery.services.statistics.administering import switch_family
 from gleanery.services.studies.listing import selected_ids
 from gleanery.services.studies.selection import OwnWork, Selection, selected
 from gleanery.services.study_updates.correcting import correct_study
 from tests.cast import ApiClient, browser_of
 from tests.duplicates import merge
+from tests.refusals import refused
 from tests.reviews import (
     EXCLUDE,
     INCLUDE,
@@ -74,9 +76,12 @@ def choices(cast):
     ]
 
 
-@pytest.mark.parametrize("counted", [1, 6])
-def test_pages_in_either_direction_add_up_to_the_selection(cast, choices, counted, monkeypatch):
+@pytest.mark.parametrize(("counted", "examined"), [(1, 14), (6, 99), (3, 9)])
+def test_pages_in_either_direction_add_up_to_the_selection(
+    cast, choices, counted, examined, monkeypatch
+):
     monkeypatch.setattr(limits, "STUDIES_COUNTED", counted)
+    monkeypatch.setattr(limits, "STUDIES_EXAMINED", examined)
     chance = random.Random(counted)
     mixed = [
         {
@@ -102,9 +107,13 @@ def test_pages_in_either_direction_add_up_to_the_selection(cast, choices, counte
         for pages in (onwards, back):
             assert [number for each in pages for number in each.numbers] == expected, parts
             assert {each.total for each in pages} <= {None, len(expected)}, parts
-        third = page(3)
-        assert third.numbers == expected[22:], parts
-        assert third.total in (None, len(expected)), parts
+        if onwards[0].looked_to:
+            with refused(Code.INVALID_INPUT, "pages may be short"):
+                page(3)
+        else:
+            third = page(3)
+            assert third.numbers == expected[22:], parts
+            assert third.total in (None, len(expected)), parts
         second = page(2, count=True)
         assert (second.numbers, second.total) == (expected[11:22], len(expected)), parts
 
@@ -168,3 +177,42 @@ def test_a_long_list_offers_to_count_itself_and_links_to_its_neighbours(cast, mo
         )
         assert ("Count them" in first, 'after=50">Next' in first) == (True, True)
         assert ("55 studies" in last, 'before=51">Previous' in last) == (True, True)
+
+
+def test_a_page_that_stops_short_says_so_and_leads_on(cast, monkeypatch):
+    monkeypatch.setattr(limits, "STUDIES_COUNTED", 2)
+    monkeypatch.setattr(limits, "STUDIES_EXAMINED", 3)
+    add_studies(cast.owner, 5)
+    stage = screening_stage(cast.owner, Preset.SINGLE)
+    for number in range(1, 5):
+        vote(stage, number, (cast.reviewer, INCLUDE))
+    path = f"{cast.api}/studies?stageId={stage.pk}&mine=undecided"
+    page = ApiClient(cast.reviewer).get(path).json()
+    assert [page[key] for key in ("items", "total", "pageCount", "nextAfter")] == [[], 1, None, 3]
+
+    path, browser = (
+        f"{cast.pages}/studies/?stage_id={stage.pk}&mine=undecided",
+        browser_of(cast.reviewer),
+    )
+    first, further, whole = (browser.get(path + each).text for each in ("", "&after=3", "&count=1"))
+    assert ('after=3">Look further' in first, "no more studies" in first) == (True, False)
+    assert [("#5 " in each, "Look further" in each) for each in (further, whole)] == [
+        (True, False)
+    ] * 2
+
+
+def test_near_the_end_of_a_stage_what_is_left_comes_whole_on_the_first_page(cast, monkeypatch):
+    monkeypatch.setattr(limits, "STUDIES_COUNTED", 2)
+    monkeypatch.setattr(limits, "STUDIES_EXAMINED", 2)
+    add_studies(cast.owner, 6)
+    stage = screening_stage(cast.owner)
+    next_studies(cast.second, stage.pk)
+    for number in range(1, 5):
+        vote(stage, number, (cast.owner, INCLUDE), (cast.second, INCLUDE))
+    vote(stage, 5, (cast.second, INCLUDE))
+    for left, numbers in (
+        ({"status": Status.UNSCREENED}, [6]),
+        ({"mine": OwnWork.UNDECIDED}, [5, 6]),
+    ):
+        page = selected_ids(cast.owner, Selection(stage_id=stage.pk, **left), Paging(), Place())
+        assert (page.numbers, page.total, page.next_after) == (numbers, len(numbers), None)

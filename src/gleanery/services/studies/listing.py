@@ -1,71 +1,92 @@
 """A page of the selected studies, read without a pass over the project.
 
-If an index narrows the selection to a few studies, only those are tested. If none does, every
-filter is met by many, so a walk in order of number soon fills the page, and stops there.
+If an index narrows the selection to a few studies, only those are tested. Otherwise a walk in order
+of number stops when the page is full, or when it has examined as many studies as one request may.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from django.db.models import Q, QuerySet
 
 from gleanery.core import limits
+from gleanery.core.errors import Code, Refusal
 from gleanery.models.projects import Member
-from gleanery.models.studies import Search, Study
+from gleanery.models.studies import Study
 from gleanery.services.paging import START, Paging, Place, Stretch
+from gleanery.services.studies.ground import Ground, ground_of, parts_of
 from gleanery.services.studies.lookup import published_searches
-from gleanery.services.studies.narrowing import kept_total, narrowed, strays_of
+from gleanery.services.studies.narrowing import kept_total, likely_left, narrowed, strays_of
 from gleanery.services.studies.selection import Selection, Sieve, sieve_of
 from gleanery.services.studies.text_index import is_matching_among
 
-_WIDENING = 8
-
-
-@dataclass(frozen=True, slots=True)
-class _Ground:
-    """Where the selected studies can be: in a range of numbers, or among some outside it."""
-
-    first: int
-    last: int
-    others: list[int]
+_Rows = list[tuple[int, int]]
+"""Numbers and ids."""
 
 
 def selected_ids(actor: Member, selection: Selection, paging: Paging, place: Place) -> Stretch[int]:
-    """Its total is unknown where only a pass would give it, unless `place` asks for one."""
+    """Unless `place` asks for a count, its total may be unknown and its page may stop short."""
     sieve = sieve_of(actor, selection)
     searches = list(
         published_searches(actor.project_id).only("first_number", "record_count", "merged_count")
     )
-    ground = _ground_of(searches)
+    ground = ground_of(searches)
     total: int | None = sum(each.study_count for each in searches)
     if selection != Selection():
         if ground.last - ground.first < limits.STUDIES_COUNTED:
-            return _all_of(_found(actor, sieve, Q()), paging, place)
-        few = narrowed(actor, selection, sieve)
-        if few == []:
-            return Stretch.of([], paging, place, 0)
-        if few:
-            return _all_of(_found(actor, sieve, Q(number__in=few)), paging, place)
+            return _all_of(list(_found(actor, sieve, Q())), paging, place)
+        if (few := narrowed(actor, selection, sieve, limits.STUDIES_COUNTED)) is not None:
+            return _all_of(_among(actor, sieve, few), paging, place)
         total = kept_total(actor, selection, sieve)
+        if (rows := _all_that_is_left(actor, sieve, total)) is not None:
+            return _all_of(rows, paging, place)
         if sieve.search and (strays := strays_of(sieve.search)) is not None:
-            ground = replace(_ground_of([sieve.search]), others=strays)
+            ground = replace(ground_of([sieve.search]), others=strays)
             if selection == Selection(search_id=sieve.search.pk):
                 total = sieve.search.study_count + len(strays)
     if total is None and place.count:
         total = _found(actor, sieve, Q()).count()
-    rows = _walk(actor, sieve, ground, paging, place)
+    page = _walked(actor, selection, sieve, ground, paging, place)
+    return page if total is None else replace(page, total=total)
+
+
+def _all_that_is_left(actor: Member, sieve: Sieve, total: int | None) -> _Rows | None:
+    """No index lists what is left to do, but a kept total tells when all of it has been found."""
+    if sieve.stage is None or total is None or total > limits.STUDIES_COUNTED:
+        return None
+    rows = _among(actor, sieve, likely_left(sieve.stage))
+    return rows if len(rows) == total else None
+
+
+def _walked(
+    actor: Member, selection: Selection, sieve: Sieve, ground: Ground, paging: Paging, place: Place
+) -> Stretch[int]:
+    # Words alone are found through their index, however far on they lie.
+    is_unbounded = place.count or replace(selection, q="") == Selection()
+    near, end = (ground, None) if is_unbounded else ground.within_reach(place)
+    rows = _walk(actor, sieve, near, paging if end is None else replace(paging, page=1), place)
+    if end is not None and len(rows) <= paging.page_size:
+        if (some := narrowed(actor, selection, sieve, limits.STUDIES_EXAMINED)) is not None:
+            return _all_of(_among(actor, sieve, some), paging, place)
+        _require_first_page(paging)
+        return Stretch.of(rows, paging, place, None, end)
+    if end is not None and paging.page > 1:
+        rows = _walk(actor, sieve, ground, paging, place)
     is_last = len(rows) <= paging.page_size and (rows or paging.page == 1)
-    if total is None and is_last and place == START:
-        total = paging.window.start + len(rows)
+    total = paging.window.start + len(rows) if is_last and place == START else None
     return Stretch.of(rows, paging, place, total)
 
 
-def _walk(
-    actor: Member, sieve: Sieve, ground: _Ground, paging: Paging, place: Place
-) -> list[tuple[int, int]]:
-    rows: list[tuple[int, int]] = []
+def _require_first_page(paging: Paging) -> None:
+    """After a first page that stopped short, a second would leave out the studies between them."""
+    if paging.page > 1:
+        detail = "Few studies match, so pages may be short. Go on with `after`, or add `count`."
+        raise Refusal(Code.INVALID_INPUT, detail, field="page")
+
+
+def _walk(actor: Member, sieve: Sieve, ground: Ground, paging: Paging, place: Place) -> _Rows:
+    rows: _Rows = []
     skip, wanted = paging.window.start, paging.page_size + 1
-    for part in _parts(ground, place):
+    for part in parts_of(ground, place):
         found = _found(actor, sieve, part)
         found = found if place.before is None else found.reverse()
         taken = list(found[skip : skip + wanted - len(rows)])
@@ -84,38 +105,11 @@ def _found(actor: Member, sieve: Sieve, part: Q) -> QuerySet[Study, tuple[int, i
     return studies.order_by("number").values_list("number", "pk")
 
 
-def _all_of(found: QuerySet[Study, tuple[int, int]], paging: Paging, place: Place) -> Stretch[int]:
-    rows = list(found)
+def _among(actor: Member, sieve: Sieve, numbers: list[int]) -> _Rows:
+    return list(_found(actor, sieve, Q(number__in=numbers))) if numbers else []
+
+
+def _all_of(rows: _Rows, paging: Paging, place: Place) -> Stretch[int]:
     ahead = [row for row in rows if place.is_ahead(row[0])]
     ahead = ahead if place.before is None else ahead[::-1]
     return Stretch.of(ahead[paging.window.start :], paging, place, len(rows))
-
-
-def _ground_of(searches: list[Search]) -> _Ground:
-    first = min((each.first_number for each in searches), default=1)
-    last = max((each.first_number + each.record_count - 1 for each in searches), default=0)
-    return _Ground(first, last, [])
-
-
-def _parts(ground: _Ground, place: Place) -> Iterator[Q]:
-    """Conditions on the number, in the order of the walk. Each range is wider than the last."""
-    others = [number for number in ground.others if place.is_ahead(number)]
-    lower = [number for number in others if number < ground.first]
-    higher = [number for number in others if number > ground.last]
-    is_backwards = place.before is not None
-    nearer, further = (higher, lower) if is_backwards else (lower, higher)
-    if nearer:
-        yield Q(number__in=nearer)
-    first = max(ground.first, (place.after or 0) + 1)
-    last = ground.last if place.before is None else min(ground.last, place.before - 1)
-    width = limits.STUDIES_COUNTED
-    while first <= last:
-        if is_backwards:
-            yield Q(number__range=(max(first, last - width + 1), last))
-            last -= width
-        else:
-            yield Q(number__range=(first, min(last, first + width - 1)))
-            first += width
-        width *= _WIDENING
-    if further:
-        yield Q(number__in=further)

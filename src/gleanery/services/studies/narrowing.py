@@ -20,14 +20,24 @@ from gleanery.services.studies.selection import OwnWork, Selection, Sieve, own_w
 from gleanery.services.studies.text_index import numbers_matching
 
 
-def narrowed(actor: Member, selection: Selection, sieve: Sieve) -> list[int] | None:
-    """The numbers of a few studies among which are all the selected, if one filter leaves few."""
+def narrowed(actor: Member, selection: Selection, sieve: Sieve, most: int) -> list[int] | None:
+    """The numbers of studies among which are all the selected, if one filter leaves no more."""
     if sieve.numbers is not None:
         return sieve.numbers
-    for numbers in _bounds(actor, selection, sieve, limits.STUDIES_COUNTED + 1):
-        if len(found := list(numbers)) <= limits.STUDIES_COUNTED:
+    for numbers in _bounds(actor, selection, sieve, most + 1):
+        if len(found := list(numbers)) <= most:
             return [number for number in found if number]
     return None
+
+
+def likely_left(stage: Stage) -> list[int]:
+    """The numbers of some unsettled studies. Near the stage's end, they are all that is left."""
+    entries = stage.entries.filter(in_pool__in=[True]).values_list("study__number", flat=True)
+    return [
+        number
+        for status in (Status.UNSCREENED, Status.PARTIAL, Status.CONFLICT)
+        for number in entries.filter(status=status)[: limits.STUDIES_COUNTED]
+    ]
 
 
 def strays_of(search: Search) -> list[int] | None:
