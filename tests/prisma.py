@@ -3,8 +3,9 @@
 from gleanery.core.prisma.facts import Arm, End, Facts, Fate, Source, Step
 from gleanery.core.stopping.history import Aim
 from gleanery.services.paging import Paging
+from gleanery.services.prisma.asking import BEHIND
 from gleanery.services.prisma.counting import diagram_of
-from gleanery.services.prisma.listing import studies_behind
+from gleanery.services.prisma.listing import listed
 from gleanery.services.stopping.assessing import assess
 from gleanery.services.stopping.closing import close_stage
 
@@ -15,8 +16,10 @@ def boxes(member):
     return [(each.label, each.count) for each in figures if each.count]
 
 
-def numbers_behind(member, key):
-    return [each.number for each in studies_behind(member, key, Paging(1, 100))[1].items]
+def numbers_behind(member, key, page=1, size=100):
+    paging = Paging(page, size)
+    behind = BEHIND.ask(member, key, paging).result
+    return [each.number for each in listed(member, behind, paging).items]
 
 
 def facts_of(stages=2, reasons=("Wrong species", "No control"), names=("MEDLINE",), other=True):

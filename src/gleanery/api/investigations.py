@@ -8,9 +8,10 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from gleanery.api.auth import acting
+from gleanery.api.reports import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.services.investigations import linking, lookup
-from gleanery.services.paging import Page
+from gleanery.services.paging import Page, page_of
 from gleanery.services.studies.lookup import study_of
 
 router = Router(by_alias=True, tags=["investigations"])
@@ -32,12 +33,13 @@ def _out(reports: Sequence[int]) -> InvestigationOut:
     return InvestigationOut(investigation=reports[0], reports=list(reports))
 
 
-@router.get(_PROJECT + "/investigations", response=PageOf[InvestigationOut])
+@router.get(_PROJECT + "/investigations", response=or_underway(PageOf[InvestigationOut]))
 def list_investigations(
-    request: HttpRequest, project_id: UUID, query: Query[PageQuery]
+    request: HttpRequest, project_id: UUID, query: Query[PageQuery], report: int | None = None
 ) -> Page[InvestigationOut]:
     """Those with several reports."""
-    return lookup.list_investigations(acting(request, project_id), query.paging).map(_out)
+    found = lookup.INVESTIGATIONS.ask(acting(request, project_id), report_id=report).result
+    return page_of(found, query.paging).map(_out)
 
 
 @router.get(_OF_STUDY, response=InvestigationOut)

@@ -7,12 +7,14 @@ from ninja import Query, Router, Status
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
+from gleanery.api.reports import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.core.prisma.boxes import Phase
 from gleanery.core.prisma.facts import Arm
 from gleanery.core.prisma.methods import Draft
 from gleanery.services.paging import Page
-from gleanery.services.prisma import choosing, counting, files, listing, methods, reasons
+from gleanery.services.prisma import choosing, files, listing, reasons
+from gleanery.services.prisma.asking import BEHIND, DIAGRAM, METHODS
 
 router = Router(by_alias=True, tags=["prisma"])
 
@@ -82,29 +84,39 @@ class ChosenReasonIn(In):
     replaces: int | None = Field(None, description="The `chosenReasonId` that you saw.")
 
 
-@router.get(_PRISMA, response=DiagramOut)
-def get_diagram(request: HttpRequest, project_id: UUID) -> dict[str, object]:
-    diagram = counting.diagram_of(acting(request, project_id))
+@router.get(_PRISMA, response=or_underway(DiagramOut))
+def get_diagram(
+    request: HttpRequest, project_id: UUID, report: int | None = None
+) -> dict[str, object]:
+    diagram = DIAGRAM.ask(acting(request, project_id), report_id=report).result
     return {
         "is_final": diagram.flow.is_final,
-        "stage_ids": [each.pk for each in diagram.chain.stages],
-        "full_text_stage_id": diagram.chain.full_text and diagram.chain.full_text.pk,
+        "stage_ids": [each.stage_id for each in diagram.facts.steps],
+        "full_text_stage_id": diagram.full_text_stage_id,
         "counts": files.counts_of(diagram.flow),
     }
 
 
-@router.get(_PRISMA + "/diagram.{slug:ending}")
-def download_diagram(request: HttpRequest, project_id: UUID, ending: str) -> StreamingHttpResponse:
+@router.get(_PRISMA + "/diagram.{slug:ending}", response=or_underway(None))
+def download_diagram(
+    request: HttpRequest, project_id: UUID, ending: str, report: int | None = None
+) -> StreamingHttpResponse:
     """`ending` is `svg`, `pdf`, `png`, `csv` or `json`."""
-    return files.diagram_download(acting(request, project_id), ending)
+    return files.diagram_download(acting(request, project_id), ending, report)
 
 
-@router.get(_PRISMA + "/counts/{slug:key}", response=PageOf[CountedStudyOut])
+@router.get(_PRISMA + "/counts/{slug:key}", response=or_underway(PageOf[CountedStudyOut]))
 def list_counted_studies(
-    request: HttpRequest, project_id: UUID, key: str, query: Query[PageQuery]
+    request: HttpRequest,
+    project_id: UUID,
+    key: str,
+    query: Query[PageQuery],
+    report: int | None = None,
 ) -> Page[listing.Listed]:
     """Only admins get a list that shows how studies were decided."""
-    return listing.studies_behind(acting(request, project_id), key, query.paging)[1]
+    actor = acting(request, project_id)
+    behind = BEHIND.ask(actor, key, query.paging, report_id=report).result
+    return listing.listed(actor, behind, query.paging)
 
 
 @router.get(_PRISMA + "/options", response=DiagramOptionsOut)
@@ -121,9 +133,9 @@ def set_diagram_options(
     return choosing.choose(actor, options, expected_version=body.expected_version)
 
 
-@router.get(_PRISMA + "/methods", response=MethodsOut)
-def get_methods(request: HttpRequest, project_id: UUID) -> Draft:
-    return methods.methods_of(acting(request, project_id))
+@router.get(_PRISMA + "/methods", response=or_underway(MethodsOut))
+def get_methods(request: HttpRequest, project_id: UUID, report: int | None = None) -> Draft:
+    return METHODS.ask(acting(request, project_id), report_id=report).result
 
 
 @router.get(_REASONS, response=PageOf[UnclearReasonOut])

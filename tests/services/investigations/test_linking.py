@@ -5,12 +5,12 @@ import pytest
 
 from gleanery.services.duplicates.merging import part_study
 from gleanery.services.investigations.linking import link_reports, unlink_report
-from gleanery.services.investigations.lookup import investigation_of, list_investigations
-from gleanery.services.paging import Paging
+from gleanery.services.investigations.lookup import INVESTIGATIONS, investigation_of
 from gleanery.services.studies.lookup import studies_in
 from gleanery.services.studies.removing import preview_removal, remove_search
 from tests.cast import ApiClient
 from tests.duplicates import merge
+from tests.reports import awaited, make_every_report_a_job
 from tests.reviews import add_studies, run_jobs
 
 
@@ -25,7 +25,7 @@ def searches(cast):
 
 def linked(cast):
     """Each study's own look-up must find the same."""
-    found = list_investigations(cast.reviewer, Paging()).items
+    found = INVESTIGATIONS.ask(cast.reviewer).result
     one_by_one = {investigation_of(each) for each in studies_in(cast.project.pk)}
     assert sorted(each for each in one_by_one if each[1:]) == found
     return found
@@ -65,3 +65,10 @@ def test_the_api_links_and_the_export_names_each_investigation(cast, searches):
     assert api.post(path, {"other": 4}).json() == {"investigation": 3, "reports": [3, 4, 5]}
     text = api.get(f"{cast.api}/exports/studies.csv").getvalue().decode("utf-8-sig")
     assert [row["investigation"] for row in csv.DictReader(io.StringIO(text))] == list("11333")
+
+
+def test_with_many_links_the_list_is_worked_out_by_a_job(cast, searches, monkeypatch):
+    make_every_report_a_job(monkeypatch)
+    api = ApiClient(cast.reviewer)
+    page = awaited(api, api.get(f"{cast.api}/investigations?page=2&pageSize=1")).json()
+    assert (page["items"], page["total"]) == ([{"investigation": 3, "reports": [3, 4]}], 2)

@@ -25,7 +25,6 @@ from gleanery.services.investigations.linking import link_reports, unlink_report
 from gleanery.services.paging import Paging
 from gleanery.services.prisma.choosing import Options, choose
 from gleanery.services.prisma.counting import diagram_of
-from gleanery.services.prisma.listing import studies_behind
 from gleanery.services.prisma.reasons import choose_reason, unclear_reasons
 from gleanery.services.screening.decisions import decide, own_decision
 from gleanery.services.screening.judgements import Choice
@@ -144,8 +143,7 @@ class Review:
         }
         for key in figures if with_lists else ():
             assert numbers_behind(self.owner, key) == sorted(expected[key]), key
-            second = studies_behind(self.owner, key, Paging(2, 3))[1].items
-            assert [each.number for each in second] == sorted(expected[key])[3:6], key
+            assert numbers_behind(self.owner, key, 2, 3) == sorted(expected[key])[3:6], key
         for stage in Stage.objects.all():
             assert_votes_are_true(stage)
 

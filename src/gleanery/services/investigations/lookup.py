@@ -6,17 +6,18 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from gleanery.core import limits
 from gleanery.core.investigations.circles import investigations_from
 from gleanery.models.investigations import Companion
 from gleanery.models.projects import Member
 from gleanery.models.studies import Study
-from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.reports.asking import Kind
 from gleanery.services.studies.lookup import studies_in
 
 NUMBER = Coalesce("study__merged_into__number", "study__number")
 """Of the study that stands for a `Companion`'s."""
 
-
+_ROWS_A_LINK = 5
 _STAYS = Q(study__search__published=True) | Q(study__merged_into__search__published=True)
 """Also true of a link that a search which is being removed leaves to a study that stays."""
 
@@ -54,6 +55,15 @@ def reports_of(study: Study) -> list[Study]:
     return list(reports.select_related("citation").order_by("number"))
 
 
-def list_investigations(actor: Member, paging: Paging) -> Page[tuple[int, ...]]:
+def all_investigations(actor: Member) -> list[tuple[int, ...]]:
     """Those with several reports."""
-    return page_of(sorted(set(investigations_in(actor.project_id).values())), paging)
+    return sorted(set(investigations_in(actor.project_id).values()))
+
+
+def links_read(actor: Member) -> int:
+    """What following them all costs, as a report's size."""
+    links = Companion.objects.filter(project_id=actor.project_id)
+    return _ROWS_A_LINK * links[: limits.REPORT_ROWS_IN_A_REQUEST + 1].count()
+
+
+INVESTIGATIONS = Kind(all_investigations, links_read)

@@ -11,7 +11,7 @@ from gleanery.core.prisma.layout import lay_out
 from gleanery.core.spreadsheets.csv_writing import csv_chunks
 from gleanery.models.projects import Member
 from gleanery.services.exports.downloads import MEDIA_TYPES, attachment, dated_name
-from gleanery.services.prisma.counting import diagram_of
+from gleanery.services.prisma.asking import DIAGRAM
 
 FORMATS = {
     "svg": "image/svg+xml",
@@ -37,10 +37,12 @@ def counts_of(flow: Flow) -> list[Count]:
     return rows
 
 
-def diagram_download(actor: Member, ending: str) -> StreamingHttpResponse:
+def diagram_download(
+    actor: Member, ending: str, report_id: int | None = None
+) -> StreamingHttpResponse:
     if ending not in FORMATS:
         raise Refusal(Code.NOT_FOUND, f"The diagram comes as {', '.join(FORMATS)}.")
-    flow = diagram_of(actor).flow
+    flow = DIAGRAM.ask(actor, report_id=report_id).result.flow
     if ending == "csv":
         content = b"".join(csv_chunks(_COLUMNS, [(*row.values(),) for row in counts_of(flow)]))
     elif ending == "json":

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from gleanery.core.errors import Code, Refusal
-from gleanery.core.prisma.boxes import Duplicates, Entry, Figure, Records, Studies
+from gleanery.core.prisma.boxes import Duplicates, Figure, Records, Studies
 from gleanery.core.prisma.facts import Arm, End, Facts, Fate
 from gleanery.core.screening.rule import Status
 from gleanery.models.projects import Member
@@ -45,14 +45,27 @@ class Listed:
     """The lowest number among its reports, if it has several."""
 
 
+@dataclass(frozen=True, slots=True)
+class Behind:
+    """One page of what a figure counts."""
+
+    section: str
+    label: str
+    text: str
+    total: int
+    are_studies: bool
+    """Otherwise they are records."""
+    investigations: dict[int, int | None]
+    """By each number on the page."""
+
+
 def may_list(actor: Member, figure: Figure) -> bool:
     """As in the study list, only an admin selects by status. To do so is to ask to see it."""
     is_open = figure.of is not None and not getattr(figure.of, "tells_status", False)
     return actor.is_admin or is_open
 
 
-def studies_behind(actor: Member, key: str, paging: Paging) -> tuple[Entry, Page[Listed]]:
-    """In order of their numbers."""
+def numbers_behind(actor: Member, key: str, paging: Paging) -> Behind:
     with snapshot() as database:
         diagram = diagram_in(actor.project_id, database)
         entry = next((each for each in diagram.flow.entries() if each.figure.key == key), None)
@@ -72,21 +85,28 @@ def studies_behind(actor: Member, key: str, paging: Paging) -> tuple[Entry, Page
             numbers = _duplicates(diagram.facts, of, window, database)
         else:
             numbers = sorted(_studies(diagram, of, window.stop, database))[paging.window]
-        found = Study.objects.using(database).filter(project=actor.project_id, number__in=numbers)
-        shown = "citation" if isinstance(of, Studies) else "imported"
-        found = found.select_related(shown, "search", "merged_into").defer("search__report")
         reports = investigations_in(actor.project_id, database)
-        items = [
-            Listed(
-                each.number,
-                getattr(each, shown),
-                each.search.name,
-                each.merged_into.number if each.merged_into else None,
-                reports[each.number][0] if each.number in reports else None,
-            )
-            for each in found.order_by("number")
-        ]
-    return entry, Page(items, entry.figure.count, paging.page, paging.page_size)
+    figure, firsts = entry.figure, {n: reports[n][0] if n in reports else None for n in numbers}
+    are_studies = isinstance(of, Studies)
+    return Behind(entry.section, figure.label, figure.text, figure.count, are_studies, firsts)
+
+
+def listed(actor: Member, behind: Behind, paging: Paging) -> Page[Listed]:
+    """In order of their numbers."""
+    found = Study.objects.filter(project=actor.project_id, number__in=behind.investigations)
+    shown = "citation" if behind.are_studies else "imported"
+    found = found.select_related(shown, "search", "merged_into").defer("search__report")
+    items = [
+        Listed(
+            each.number,
+            getattr(each, shown),
+            each.search.name,
+            each.merged_into.number if each.merged_into else None,
+            behind.investigations[each.number],
+        )
+        for each in found.order_by("number")
+    ]
+    return Page(items, behind.total, paging.page, paging.page_size)
 
 
 def _records(project_id: UUID, of: Records, window: range, database: str) -> Iterator[int]:

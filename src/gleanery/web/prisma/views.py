@@ -4,7 +4,7 @@ from dataclasses import asdict
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
@@ -15,32 +15,37 @@ from gleanery.core.prisma.layout import lay_out
 from gleanery.core.roles import Right
 from gleanery.models.projects import Member
 from gleanery.services.access import require
-from gleanery.services.prisma import choosing, counting, files, listing, reasons
-from gleanery.services.prisma.methods import methods_of
+from gleanery.services.prisma import choosing, files, listing, reasons
+from gleanery.services.prisma.asking import BEHIND, DIAGRAM, METHODS
+from gleanery.services.reports.asking import Gone, Underway
 from gleanery.services.stages.lookup import reconciles
 from gleanery.web.forms import form_for, refusals_shown_on
-from gleanery.web.pages import acting, paging_of, project_page
+from gleanery.web.pages import acting, number_in, paging_of, project_page
 from gleanery.web.prisma.forms import OptionsForm, ReasonForm
+from gleanery.web.reports.waiting import reported, waits
 
 _PIXELS_A_POINT = 1.44
 """So that the lowest link is 24 pixels high."""
 
 
 @require_safe
+@waits("PRISMA diagram", tab="exports")
 def diagram(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
     try:
-        found = counting.diagram_of(actor)
+        answer = reported(request, actor, DIAGRAM)
     except Refusal as refusal:
         if refusal.code is not Code.IN_USE:
             raise
         return project_page(request, actor, "prisma/waiting.html", detail=refusal.detail)
+    found = answer.result
     entries, layout = list(found.flow.entries()), lay_out(found.flow)
     reconciled = set(actor.reconciles.values_list("pk", flat=True))
     return project_page(
         request,
         actor,
         "prisma/diagram.html",
+        answer=answer,
         diagram=found,
         entries=entries,
         layout=layout,
@@ -64,21 +69,33 @@ def _link(actor: Member, figure: Figure) -> str:
 
 
 @require_safe
-def diagram_file(request: HttpRequest, project_id: UUID, ending: str) -> StreamingHttpResponse:
-    return files.diagram_download(acting(request, project_id), ending)
+def diagram_file(request: HttpRequest, project_id: UUID, ending: str) -> HttpResponseBase:
+    actor, report_id = acting(request, project_id), number_in(request.GET, "report")
+    try:
+        return files.diagram_download(actor, ending, report_id)
+    except Underway as underway:
+        query = {"report": underway.job.pk}
+    except Gone:
+        query = {}
+    messages.info(request, "The diagram is being worked out. Download it once it is shown.")
+    return redirect(reverse("prisma", args=[project_id], query=query))
 
 
 @require_safe
+@waits("PRISMA diagram", tab="exports")
 def counted(request: HttpRequest, project_id: UUID, key: str) -> HttpResponse:
-    actor = acting(request, project_id)
-    entry, page = listing.studies_behind(actor, key, paging_of(request))
-    return project_page(request, actor, "prisma/counted.html", entry=entry, page=page)
+    actor, paging = acting(request, project_id), paging_of(request)
+    answer = reported(request, actor, BEHIND, key, paging)
+    page = listing.listed(actor, answer.result, paging)
+    return project_page(request, actor, "prisma/counted.html", answer=answer, page=page)
 
 
 @require_safe
+@waits("Methods paragraph", tab="exports")
 def methods(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
-    return project_page(request, actor, "prisma/methods.html", draft=methods_of(actor))
+    answer = reported(request, actor, METHODS)
+    return project_page(request, actor, "prisma/methods.html", answer=answer, draft=answer.result)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
