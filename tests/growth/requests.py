@@ -11,6 +11,8 @@ from django.db import connections, transaction
 from django.urls import resolve
 
 from tests.cast import ApiClient, browser_of
+from tests.growth.options import with_options
+from tests.growth.seeding import allotted_stage
 from tests.site.walk import TOPICS, Route, Who, routes_of, send
 
 # Other topics would match the pair away, or outdate the version of the questions.
@@ -47,8 +49,9 @@ class Request:
 
 def routes_in(world):
     """Sets up every topic in the one project."""
-    topics = [*(each for each in TOPICS if each not in _LAST), *_LAST]
-    return [route for topic in topics for route in routes_of(topic, world)] + _narrowed(world)
+    first = [route for topic in TOPICS if topic not in _LAST for route in routes_of(topic, world)]
+    options = with_options(world, allotted_stage(world))
+    return [*first, *(route for topic in _LAST for route in routes_of(topic, world)), *options]
 
 
 def requests_for(world, routes):
@@ -61,25 +64,6 @@ def requests_for(world, routes):
         for who in people
         if who == "owner" or route.who is Who.MEMBER
     ]
-
-
-def _narrowed(world):
-    """Filters, and the busiest stage, which the permission walk has no reason to try."""
-    stage, member = world.stage.pk, world.reviewer.pk
-    paths = [
-        *(f"studies?{query}" for query in ("q=rats", "q=found", "yearFrom=2020")),
-        *(f"studies?stageId={stage}&{query}" for query in ("", "status=included", "mine=exclude")),
-        *(
-            f"audit-trail?{query}"
-            for query in (f"memberId={member}", f"stageId={stage}", "study=1")
-        ),
-        "audit-trail?kind=decision.made",
-        "duplicates/pairs?state=distinct",
-        f"stages/{stage}/decisions?verdict=include",
-        f"stages/{stage}/conflicts?ruled=true",
-        f"stages/{stage}/stopping",
-    ]
-    return [Route(Who.ADMIN, "GET", f"{world.api}/{path}") for path in paths]
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from django.db import connection, transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from gleanery.core.allocation.terms import Kind, Terms
 from gleanery.core.forms.sheet import answer_id
 from gleanery.core.screening.rule import Status, Verdict
 from gleanery.models.duplicates import StudyPair
@@ -31,13 +32,16 @@ from gleanery.models.jobs import Job, JobKind, JobState
 from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import RANKED, PoolEntry, taken_by_of
 from gleanery.models.studies import Search
+from gleanery.services.allocation.editing import allocate
 from gleanery.services.annotations.headway import restate_headway
 from gleanery.services.bulk import insert_rows
 from gleanery.services.jobs.runner import run_job
+from gleanery.services.pilots.rounds import start_pilot
 from gleanery.services.questions.lookup import form_of
 from gleanery.services.statistics.tallies import open_stage_tallies
 from gleanery.services.studies.searches import SearchDetails, upload_search
 from gleanery.services.studies.text_index import remember
+from tests.forms import Form
 
 _BATCH = 20_000
 _WORDS = [
@@ -62,6 +66,21 @@ def write_ris(file, numbers):
         title, abstract, author, year = made_up(number)
         record = f"TI  - {title}\nAU  - {author}\nPY  - {year}\nDO  - 10.5555/grown.{number}\n"
         file.write(f"TY  - JOUR\n{record}AB  - {abstract}\nER  - \n".encode())
+
+
+def allotted_stage(world):
+    """An annotation stage with a running pilot, a share and a named set.
+
+    The first stage must have included studies 2 and 3.
+    """
+    form = Form(
+        world, 0, name="Allotted", fed_by_id=world.stage.pk, reconciler_ids=[world.owner.pk]
+    )
+    form.ask("Strain")
+    start_pilot(world.owner, form.stage.pk, numbers=[2])
+    allocate(world.owner, form.stage.pk, world.reviewer.pk, Terms(Kind.PERCENT, 90))
+    allocate(world.owner, form.stage.pk, world.third.pk, Terms(Kind.NAMED), [3])
+    return form.stage
 
 
 def grow(world, records, *, annotating=True):

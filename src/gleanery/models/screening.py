@@ -57,6 +57,11 @@ class Decision(Judgement):
         indexes = [
             models.Index(fields=["member", "stage", "decided_at"], name="decision_history"),
             models.Index(
+                fields=["member", "stage", "decided_at"],
+                condition=models.Q(verdict="include"),
+                name="decision_includes",
+            ),
+            models.Index(
                 fields=["stage", "entry"],
                 condition=models.Q(imported=True),
                 name="decision_imported",
