@@ -66,7 +66,7 @@ def _of_annotation_stage(world, stage):
         f"{api}/annotations?study=2",
         f"{api}/exclusion-proposals?status=open",
         f"{api}/question-agreement?pilotRound=1",
-        *(f"{api}/reconciliations?state={each}" for each in State),
+        *(f"{api}/reconciliations?state={each}&pageSize=5" for each in State),
     ]
     for_members = ("annotate/", "allocation/own/", "pilots/1/", "missing/")
     return [

@@ -7,12 +7,12 @@ from gleanery.services.allocation.workloads import allocation_of
 from gleanery.services.paging import Paging
 from gleanery.services.pilots.drawing import draw
 from gleanery.services.prisma.counting import diagram_of
-from gleanery.services.prisma.listing import numbers_behind
 from gleanery.services.prisma.methods import methods_of
 from gleanery.services.prisma.reasons import unclear_reasons
 from gleanery.services.stopping.assessing import assess
 from tests.growth.requests import statements
 from tests.growth.seeding import grow
+from tests.prisma import numbers_behind
 from tests.site.test_growth import steps_of_sqlite
 from tests.site.walk import World, routes_of
 
@@ -26,7 +26,7 @@ def test_totals_take_a_fixed_number_of_queries(cast, titles, full_text):
     owner = cast.owner
     assert {
         "diagram": queries(diagram_of, owner),
-        "list": queries(numbers_behind, owner, f"databases-{full_text.pk}-sought", Paging()),
+        "list": queries(numbers_behind, owner, f"databases-{full_text.pk}-sought"),
         "methods": queries(methods_of, owner),
         "unclear": queries(unclear_reasons, owner, full_text.pk, Paging()),
         "stopping": queries(assess, owner, titles.pk, Aim()),
@@ -34,7 +34,7 @@ def test_totals_take_a_fixed_number_of_queries(cast, titles, full_text):
         "draw": queries(draw, titles, 2),
     } == {
         "diagram": 15,
-        "list": 17,
+        "list": 22,
         "methods": 45,
         "unclear": 6,
         "stopping": 10,
@@ -54,7 +54,7 @@ def test_without_links_and_doubtful_pairs_the_diagram_costs_no_more_in_a_larger_
         with steps_of_sqlite() as steps:
             methods_of(world.owner)
             for name in ("screened", "excluded", "in-progress"):
-                numbers_behind(world.owner, f"databases-{world.stage.pk}-{name}", Paging(1, 5))
-            numbers_behind(world.owner, "databases-duplicates", Paging(1, 5))
+                numbers_behind(world.owner, f"databases-{world.stage.pk}-{name}", size=5)
+            numbers_behind(world.owner, "databases-duplicates", size=5)
         costs.append(len(steps))
     assert costs[1] <= 1.1 * costs[0]

@@ -20,10 +20,8 @@ _TEXT = QuestionVersion.objects.filter(
 
 
 def answer_changes(events: Sequence[Event], database: str) -> dict[int, list[Change]]:
-    """By event. Whatever an operation writes has the operation's id as its revision."""
-    saves = {e.operation_id: e for e in events if e.kind == "answers.saved" and e.operation_id}
-    if not saves:
-        return {}
+    """By event of saving. Whatever an operation writes has the operation's id as its revision."""
+    saves = {each.operation_id: each for each in events if each.operation_id}
     annotations = {each.data.get("annotation") for each in saves.values()}
     columns = ("revision", Subquery(_TEXT), *_SAID)
     present = Answer.objects.using(database).filter(annotation__in=annotations, revision__in=saves)

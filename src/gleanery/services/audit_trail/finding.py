@@ -1,5 +1,6 @@
 """Which events an admin asks for and may see, latest first, from any point in the trail."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -116,13 +117,17 @@ class Finder:
         ]
         studies = Study.objects.using(database).filter(pk__in={each.study or 0 for each in others})
         heads = dict(studies.values_list("pk", Coalesce("merged_into", "pk")))
-        seen = set()
-        for entry in PoolEntry.objects.using(database).filter(study__in=heads.values()):
+        entries = PoolEntry.objects.using(database).filter(study__in=set(heads.values()))
+        alike = defaultdict(list)
+        for study_id, *standing in entries.values_list("study", "stage", "status", "taken_by"):
+            alike[*standing].append(study_id)
+        seen: set[tuple[int, int]] = set()
+        for (stage_id, status, taken_by), study_ids in alike.items():
             # Behind a fence, a stored status may say that an open study is settled.
-            if (stage := stages.get(entry.stage_id)) and not stage.fence_id:
-                entry.stage = stage
-                if sees_others(self._actor, entry, reveal=False):
-                    seen.add((stage.pk, entry.study_id))
+            if (stage := stages.get(stage_id)) and not stage.fence_id:
+                like = PoolEntry(stage=stage, status=status, taken_by=taken_by)
+                if sees_others(self._actor, like, reveal=False):
+                    seen.update((stage_id, study_id) for study_id in study_ids)
         return {each for each in others if (each.stage, heads.get(each.study or 0)) not in seen}
 
 

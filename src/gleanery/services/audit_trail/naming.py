@@ -7,7 +7,6 @@ from typing import Any
 from uuid import UUID
 
 from gleanery.core.references import event_shape, translated
-from gleanery.models.events import Event
 from gleanery.services.parcels.tables import tables
 
 _NAMED_BY = {
@@ -45,11 +44,13 @@ class _Namer:
         return self.names.get((table, value), f"deleted since ({value})")
 
 
-def named_data(events: Sequence[Event], project_id: UUID, database: str) -> list[dict[str, Any]]:
-    """Things have the names that they have now."""
+def named_data(
+    events: Sequence[tuple[str, dict[str, Any]]], project_id: UUID, database: str
+) -> list[dict[str, Any]]:
+    """From each event's kind and data. Things have the names that they have now."""
     namer = _Namer()
-    for event in events:
-        _named(event, namer)
+    for kind, data in events:
+        _named(kind, data, namer)
     for table, ids in namer.wanted.items():
         if table == "question":
             versions = tables()["questionversion"].rows(project_id, database)
@@ -61,11 +62,11 @@ def named_data(events: Sequence[Event], project_id: UUID, database: str) -> list
             rows = tables()[table].rows(project_id, database).filter(pk__in=ids)
             names = list(rows.values_list("pk", _NAMED_BY[table]))
         namer.names |= {(table, str(pk)): name for pk, name in names}
-    return [_named(event, namer) for event in events]
+    return [_named(kind, data, namer) for kind, data in events]
 
 
-def _named(event: Event, namer: _Namer) -> dict[str, Any]:
+def _named(kind: str, data: dict[str, Any], namer: _Namer) -> dict[str, Any]:
     """Data that has not the shape of its kind is shown as it is."""
     with suppress(ValueError, TypeError, AttributeError):
-        return dict(translated(event_shape(event.kind), event.data, namer))
-    return dict(event.data)
+        return dict(translated(event_shape(kind), data, namer))
+    return dict(data)

@@ -1,5 +1,6 @@
 """The trail in plain words: a page at a time, or all of it as a table."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,6 +8,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from django.http import StreamingHttpResponse
 
 from gleanery.core import limits
@@ -26,6 +29,11 @@ from gleanery.services.audit_trail.naming import named_data
 from gleanery.services.exports.downloads import MEDIA_TYPES, attachment, dated_name
 from gleanery.services.snapshots import snapshot
 
+_BATCH = 1_000
+_STORED = (
+    *("pk", "at", "actor", "actor__user__name", "kind"),
+    *("stage", "stage__name", "study__number", "removed_study"),
+)
 _COLUMNS = (
     Column("entry", "The entry's id. It has a row for each thing that it changed.", Kind.INTEGER),
     Column("at", "When.", Kind.DATETIME),
@@ -94,31 +102,32 @@ def trail_download(actor: Member, filters: Filters, ending: str) -> StreamingHtt
 def _rows(actor: Member, finder: Finder) -> Iterator[Row]:
     with snapshot() as database:
         shown = (event.pk for event, is_shown in finder.examined("", database) if is_shown)
-        for each in (entry for ids in batched(shown) for entry in _entries(actor, ids, database)):
-            head = each.id, moment(each.at), each.member_id, each.member, each.kind, each.what
-            tail = "\n".join(map(": ".join, each.facts)), json_text(each.data)
-            for change in each.changes or [Change("", None, None)]:
-                yield *head, each.stage, each.study, change.what, change.before, change.after, *tail
+        for ids in batched(shown, _BATCH):
+            for each in _entries(actor, ids, database):
+                head = each.id, moment(each.at), each.member_id, each.member, each.kind, each.what
+                tail = "\n".join(map(": ".join, each.facts)), json_text(each.data)
+                for one in each.changes or [Change("", None, None)]:
+                    yield *head, each.stage, each.study, one.what, one.before, one.after, *tail
 
 
 def _entries(actor: Member, ids: Sequence[int], database: str) -> list[Entry]:
     found = Event.objects.using(database).filter(pk__in=ids).order_by("-at", "-pk")
-    events = list(found.select_related("actor__user", "study").prefetch_related("stage"))
-    answers = answer_changes(events, database)
-    return [
-        Entry(
-            event.pk,
-            event.at,
-            event.actor_id,
-            event.actor.user.name,
-            event.kind,
-            phrase_of(event.kind),
-            event.stage_id,
-            event.stage.name if event.stage else None,
-            event.study.number if event.study else None,
-            answers.get(event.pk) or changes_in(event.kind, data),
-            facts_in({"removed_study": event.removed_study, **data}),
-            event.data,
+    rows = list(found.values_list(*_STORED, Cast("data", TextField())))
+    saves = [pk for pk, _, _, _, kind, *_ in rows if kind == "answers.saved"]
+    answers = answer_changes(list(found.filter(pk__in=saves)), database) if saves else {}
+    # Most events say the same as many others, and that is put into words once.
+    texts = list({(row[4], *row[-2:]) for row in rows})
+    stored = [(kind, json.loads(text)) for kind, _, text in texts]
+    named = named_data(stored, actor.project_id, database)
+    worded = {
+        key: (changes_in(kind, words), facts_in({"removed_study": key[1], **words}), data)
+        for key, (kind, data), words in zip(texts, stored, named, strict=True)
+    }
+    entries = []
+    for pk, at, member_id, member, kind, stage_id, stage, study, removed, text in rows:
+        changes, facts, data = worded[kind, removed, text]
+        head = pk, at, member_id, member, kind, phrase_of(kind)
+        entries.append(
+            Entry(*head, stage_id, stage, study, answers.get(pk) or changes, facts, data)
         )
-        for event, data in zip(events, named_data(events, actor.project_id, database), strict=True)
-    ]
+    return entries
