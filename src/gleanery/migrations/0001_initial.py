@@ -3088,6 +3088,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="decision",
             index=models.Index(
+                condition=models.Q(("verdict", "include")),
+                fields=["member", "stage", "decided_at"],
+                name="decision_includes",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="decision",
+            index=models.Index(
                 condition=models.Q(("imported", True)),
                 fields=["stage", "entry"],
                 name="decision_imported",

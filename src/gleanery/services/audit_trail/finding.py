@@ -119,8 +119,8 @@ class Finder:
         heads = dict(studies.values_list("pk", Coalesce("merged_into", "pk")))
         entries = PoolEntry.objects.using(database).filter(study__in=set(heads.values()))
         alike = defaultdict(list)
-        for study_id, *standing in entries.values_list("study", "stage", "status", "taken_by"):
-            alike[*standing].append(study_id)
+        for row in entries.values_list("study", "stage", "status", "taken_by"):
+            alike[row[1:]].append(row[0])
         seen: set[tuple[int, int]] = set()
         for (stage_id, status, taken_by), study_ids in alike.items():
             # Behind a fence, a stored status may say that an open study is settled.

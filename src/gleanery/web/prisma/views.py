@@ -29,7 +29,7 @@ _PIXELS_A_POINT = 1.44
 
 
 @require_safe
-@waits("PRISMA diagram", tab="exports")
+@waits("PRISMA diagram", tab="prisma")
 def diagram(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
     try:
@@ -82,7 +82,7 @@ def diagram_file(request: HttpRequest, project_id: UUID, ending: str) -> HttpRes
 
 
 @require_safe
-@waits("PRISMA diagram", tab="exports")
+@waits("PRISMA diagram", tab="prisma")
 def counted(request: HttpRequest, project_id: UUID, key: str) -> HttpResponse:
     actor, paging = acting(request, project_id), paging_of(request)
     answer = reported(request, actor, BEHIND, key, paging)
@@ -91,7 +91,7 @@ def counted(request: HttpRequest, project_id: UUID, key: str) -> HttpResponse:
 
 
 @require_safe
-@waits("Methods paragraph", tab="exports")
+@waits("Methods paragraph", tab="prisma")
 def methods(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
     answer = reported(request, actor, METHODS)
