@@ -7,10 +7,6 @@ DOWNLOADS = re.compile(r"/(exports/<|audit-trail\.|missing(-pdfs)?\.|pack/parcel
 WITH_STUDIES = {
     DOWNLOADS: "It streams a row for each study, decision or event.",
     r"POST /api/admin/.*/(backfill|rebuild)$": "It answers with the summary of a finished recount.",
-    r"/investigations$": "It joins all the links between companion papers.",
-    r"/allocate/$": "It names each selected study, up to the limit.",
-    r"/allocation(/|/workers|/members)?$": "It counts the studies that are begun and not settled.",
-    r"/prisma(?!/options)": "It counts the doubtful pairs, and follows each companion paper.",
 }
 
 

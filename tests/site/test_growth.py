@@ -55,8 +55,13 @@ def grown(before, requests):
 
 def test_no_request_costs_more_in_a_larger_project(database, monkeypatch):
     # The first size fills a page of every list, and reaches these bounds.
-    monkeypatch.setattr(limits, "STUDIES_COUNTED", 10)
-    monkeypatch.setattr(limits, "REPORT_ROWS_IN_A_REQUEST", 10)
+    for bound in (
+        "STUDIES_COUNTED",
+        "STUDIES_EXAMINED",
+        "NAMED_STUDIES",
+        "REPORT_ROWS_IN_A_REQUEST",
+    ):
+        monkeypatch.setattr(limits, bound, 10)
     monkeypatch.setattr(overview, "_PDFS_LOOKED_FOR", 10)
     world = World()
     requests = [r for r in requests_for(world, routes_in(world)) if not is_among(WITH_STUDIES, r)]

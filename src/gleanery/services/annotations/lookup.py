@@ -86,7 +86,9 @@ def list_annotations(
         annotations = annotations.filter(stage=stage)
     else:
         numbered = studies_in(actor.project_id).filter(number=number)
-        annotations = annotations.filter(entry__in=stage.entries.filter(study__in=numbered))
+        # Given a subquery, SQLite would go through the project's annotations by status.
+        entry = stage.entries.filter(study__in=numbered).values_list("pk", flat=True).first()
+        annotations = annotations.filter(entry=entry or 0)
     # Each status is one stretch of an index. Ids first, or every abstract would be read.
     keys = annotations.order_by("-saved_at", "pk").values_list("saved_at", "pk")
     runs = [keys.filter(status=each) for each in AnnotationStatus if status in (None, each)]
