@@ -87,9 +87,10 @@ def test_a_result_is_given_only_to_who_asked_for_just_that_and_with_its_time(cas
     run_jobs()
     assert SHARE.ask(cast.admin, 3, report_id=report_id).worked_out_at >= began
     assert SHARE.arguments_of(cast.admin, report_id) == (3,)
-    for actor, parts in ((cast.owner, 3), (cast.admin, 4)):
+    others = [(cast.owner, 3, report_id), (cast.admin, 4, report_id), (cast.admin, 3, 2**63)]
+    for actor, parts, named in others:
         with pytest.raises(Gone):
-            SHARE.ask(actor, parts, report_id=report_id)
+            SHARE.ask(actor, parts, report_id=named)
 
 
 def test_a_member_who_has_lost_rights_since_cannot_read_it(cast):

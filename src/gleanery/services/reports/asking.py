@@ -59,8 +59,8 @@ class Kind(Generic[Result, *Arguments]):
         written = adapters_of(self.work)[0].dump_json(arguments, warnings="error").decode()
         if report_id is None:
             raise Underway(self._joined_or_started(actor, written))
-        report = self._reports(actor).filter(pk=report_id, arguments=written).first()
-        if report is None or report.job.state == JobState.CANCELLED:
+        report = self._report(actor, report_id)
+        if report.arguments != written or report.job.state == JobState.CANCELLED:
             raise Gone
         if not report.job.is_finished:
             raise Underway(report.job)
@@ -74,9 +74,14 @@ class Kind(Generic[Result, *Arguments]):
 
     def arguments_of(self, actor: Member, report_id: int) -> tuple[*Arguments]:
         """For coming back to what a POST asked for."""
-        for written in self._reports(actor).filter(pk=report_id).values_list("arguments"):
-            arguments: tuple[*Arguments] = adapters_of(self.work)[0].validate_json(*written)
-            return arguments
+        written = self._report(actor, report_id).arguments
+        arguments: tuple[*Arguments] = adapters_of(self.work)[0].validate_json(written)
+        return arguments
+
+    def _report(self, actor: Member, report_id: int) -> Report:
+        # SQLite cannot even look for a larger number.
+        if abs(report_id) < 2**63 and (report := self._reports(actor).filter(pk=report_id).first()):
+            return report
         raise Gone
 
     def _joined_or_started(self, actor: Member, arguments: str) -> Job:
