@@ -25,8 +25,8 @@ def test_the_queue_is_worked_through_by_keyboard(cast, page_of):
         ("l", f"You put off {one}"),
         ("m", f"You merged {other}"),
         ("n", f"You told apart {one}"),
-        ("u", "To check (1)"),
-        ("u", "To check (2)"),
+        ("u", "To check 1"),
+        ("u", "To check 2"),
         ("m", f"You merged {other}"),
         ("n", "No pairs to check"),
     ):

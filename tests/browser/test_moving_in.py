@@ -69,7 +69,7 @@ def test_an_admin_picks_the_column_of_a_plain_table(cast, page_of):
     start(page, "Read it this way", "Reading")
     after_the_job(page, "Say what the file means")
     start(page, "Preview", "Reading")
-    after_the_job(page, "Fitting no study (1)")
+    after_the_job(page, "Fitting no study 1")
 
 
 def test_an_admin_updates_studies_from_a_table_then_corrects_and_reverts_one(cast, page_of):

@@ -39,7 +39,7 @@ def test_two_annotations_that_disagree_become_one_in_the_export(cast, page_of):
 
     page = page_of(cast.admin)
     page.goto(f"{cast.pages}/")
-    press(page, "Reconcile in Extraction", "link")
+    page.get_by_role("link", name="Reconcile in Extraction").click()
     arrives_at(page, "6 differences to settle")
     press(page, "Reconcile study 1")
     page.get_by_role("link", name="Pair differently").last.click()

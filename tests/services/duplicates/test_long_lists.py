@@ -42,7 +42,7 @@ def test_pairs_that_were_not_counted_are_never_shown_as_none_or_as_a_number(cast
     assert "Check thousands of possible duplicates" in browser.get(f"{cast.pages}/").text
     search = browser.get(f"{cast.pages}/searches/{cast.project.searches.get().pk}/")
     assert "Check thousands of possible duplicates" in search.text
-    assert "To check (thousands)" in browser.get(f"{cast.pages}/duplicates/").text
+    assert 'To check <span class="badge">thousands' in browser.get(f"{cast.pages}/duplicates/").text
 
 
 def test_the_merged_list_holds_each_head_once_and_none_of_another_project(cast):

@@ -56,4 +56,8 @@ def _label_score(one: Hashable, other: Hashable) -> float:
     from rapidfuzz.fuzz import token_sort_ratio  # noqa: PLC0415
 
     ratio = token_sort_ratio(one[:200], other[:200]) / 100
-    return ratio if ratio >= _ALIKE_LABELS else 0
+    if ratio >= _ALIKE_LABELS:
+        return ratio
+    shorter, longer = sorted((set(one.split()), set(other.split())), key=len)
+    # People often differ only in how fully they name a thing: "Drug" and "Drug group".
+    return _ALIKE_LABELS if shorter and shorter <= longer else 0

@@ -71,7 +71,7 @@ def annotate_demo(owner: Member, reviewers: list[Member], papers: list[Paper], f
     complete_annotation(reviewers[0], stage.pk, numbers[2])
     species = SetAnswer(questions["species"], {"value": papers[numbers[5] - 1].species})
     save_changes(owner, stage.pk, numbers[5], [species])
-    note = "The full text has no control group."
+    note = "The methods show that only brain slices were treated."
     reason_id = feed.reasons.values_list("pk", flat=True).first()
     propose_exclusion(reviewers[0], stage.pk, numbers[4], reason_id=reason_id, note=note)
 

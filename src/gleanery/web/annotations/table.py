@@ -9,7 +9,7 @@ from uuid import UUID
 from django.template.loader import render_to_string
 
 from gleanery.core.forms.cells import cell_text, choice_names, fits_a_cell, naming_questions
-from gleanery.core.forms.definitions import AnswerType, values_in
+from gleanery.core.forms.definitions import AnswerType, Category, values_in
 from gleanery.core.forms.evaluation import Instance, evaluate_branch
 from gleanery.core.forms.naming import answer_noun
 from gleanery.core.forms.sheet import AnswerNode, AnswerSource, Sheet
@@ -19,6 +19,16 @@ from gleanery.web.annotations.branches import Standing, window
 from gleanery.web.annotations.places import CATEGORY_TITLES, Link, Place
 
 ROWS_AT_ONCE = 100
+
+_MEANINGS = {
+    Category.DISEASE_MODEL: "A disease model is a way to induce the disease. A sham is a control.",
+    Category.TREATMENT: "A treatment is one intervention at one dose. A vehicle is a control.",
+    Category.OUTCOME: "An outcome is one thing that was measured. Its numbers go in an experiment.",
+    Category.COHORT: "A cohort is a group with the same disease model and treatment.",
+    Category.EXPERIMENT: (
+        "An experiment is a set of cohorts that are compared. Open one to enter its outcome data."
+    ),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +96,7 @@ def table_of(
         "here": Place(question=label.id).link,
         "key": Place(question=label.id).key,
         "title": title,
+        "meaning": _MEANINGS[label.category],
         "label": label,
         "noun": answer_noun(label.definition),
         "columns": columns,

@@ -1,5 +1,6 @@
 """Taking the data out."""
 
+import re
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -22,7 +23,7 @@ _FORMATS = {"csv": "CSV", "xlsx": "XLSX", "jsonl": "JSON Lines"}
 def exports(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
     sections = {
-        title: [(table.name.replace("_", " ").capitalize(), table) for table in tables]
+        title: [(_heading_of(table.name), table) for table in tables]
         for title, tables in list_tables(actor, Options()).items()
     }
     return project_page(
@@ -50,3 +51,7 @@ def export_file(
         detail = "Those choices do not fit this project. Reload the Export page and choose again."
         raise Refusal(Code.INVALID_INPUT, detail)
     return download(actor, f"{name}.{ending}", form.options(studies.selection()))
+
+
+def _heading_of(table_name: str) -> str:
+    return re.sub("^branches_", "repeated: ", table_name).replace("_", " ").capitalize()

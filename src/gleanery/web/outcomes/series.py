@@ -88,8 +88,10 @@ def series_view(
     series, layout = series_of(sheet, branch), Layout(sheet, opened, checked)
     slots = {each.question.system: each for each in whole.slots}
     outcome, time = slots[OUTCOME], slots[TIME]
+    to_experiment = Link(branch_name(sheet, experiment), Place(experiment.id, question.id).link)
     view = {
         "here": Place(branch.id, question.id).link,
+        "previous": to_experiment,
         "title": branch_text(sheet, branch) or branch_title(sheet, branch),
     }
     if details and len(lineage) > 2:
@@ -104,7 +106,7 @@ def series_view(
         "template": "outcomes/series.html",
         "series": series,
         "question": question,
-        "experiment": Link(branch_name(sheet, experiment), Place(experiment.id, question.id).link),
+        "experiment": to_experiment,
         "standing": Standing.of(whole.problems, checked=checked),
         "facts": _facts(sheet, series),
         "units": [

@@ -45,6 +45,13 @@ class Strip:
     holds_differences: bool
     pairing: str
 
+    @property
+    def is_unopposed(self) -> bool:
+        """An answer that was taken along with a branch which only one candidate has."""
+        said = [each.is_taken for each in self.offers if each.can_be_taken]
+        is_news = self.is_open or any(each.is_changed for each in self.offers)
+        return said == [True] and not (self.row.is_branch or is_news)
+
 
 class Strips:
     """By `Place.key`. Only those that the page asks for are worked out."""

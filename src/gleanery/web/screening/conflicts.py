@@ -14,6 +14,7 @@ from gleanery.core.screening.rule import Verdict
 from gleanery.models.projects import Member
 from gleanery.models.screening import Ruling
 from gleanery.models.stages import PoolEntry
+from gleanery.services.full_texts.lookup import pdfs_of
 from gleanery.services.screening import rulings
 from gleanery.services.screening.judgements import Choice
 from gleanery.services.stages.lookup import screening_stage_of
@@ -77,6 +78,7 @@ def conflict(request: HttpRequest, project_id: UUID, stage_id: int, number: int)
         entry=entry,
         ruling=ruling,
         following=following,
+        pdfs=pdfs_of(entry.study),
         form=form,
     )
 

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -70,7 +70,10 @@ def study_page(request: HttpRequest, project_id: UUID, number: int) -> HttpRespo
         return redirect("study", project_id, view.study.number)
     # So written, SQLite starts from the study, not from all of a reviewer's annotations.
     is_visible = Exists(visible_to(actor).filter(pk=OuterRef("pk")))
-    annotations = Annotation.objects.filter(is_visible, entry__study=view.study)
+    reconciled = set(actor.reconciles.values_list("pk", flat=True))
+    annotations = Annotation.objects.filter(
+        is_visible | Q(is_reconciliation=True, entry__stage__in=reconciled), entry__study=view.study
+    )
     return project_page(
         request,
         actor,
@@ -84,7 +87,7 @@ def study_page(request: HttpRequest, project_id: UUID, number: int) -> HttpRespo
         sought=where_sought(actor, view.study),
         history=[(event, _HAPPENINGS[event.kind]) for event in study_history(actor, view)],
         annotations=annotations.select_related("stage", "member__user").order_by(
-            "stage", "started_at"
+            "stage", "is_reconciliation", "started_at"
         ),
-        reconciled=set(actor.reconciles.values_list("pk", flat=True)),
+        reconciled=reconciled,
     )

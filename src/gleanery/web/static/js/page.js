@@ -2,7 +2,8 @@
 import { sendLeftovers } from "./outbox.js";
 
 const pageAlert = document.getElementById("page-alert");
-const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+// The reader's time zone, in the form that the server gives every other date.
+const timeFormat = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
 function alertWith(...content) {
   pageAlert.replaceChildren(...content);

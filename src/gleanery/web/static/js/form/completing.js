@@ -35,7 +35,7 @@ async function lead(view, { detail, problems }) {
     link.href = `?${new URLSearchParams(placeOf(problem))}`;
     Object.assign(link.dataset, { go: "answer", key: problem.key ?? "" });
     const item = document.createElement("li");
-    item.append(link, `: ${problem.detail}`);
+    item.append(link, problem.place.endsWith("?") ? " " : ": ", problem.detail);
     content.querySelector("ul").append(item);
   }
   let isFollowed = false;
