@@ -4,7 +4,6 @@ from gleanery.models.projects import Member
 from gleanery.services.demo.people import demo_user
 from gleanery.services.demo.review import OWNER_EMAIL, install_demo, install_finished_demo
 from gleanery.services.exports.pairs import find_paired, list_pairs
-from gleanery.services.operating.doctor.examining import examine
 from gleanery.services.overview import overview_for
 from gleanery.services.paging import Paging
 from gleanery.services.parcels.places import past_members
@@ -61,4 +60,3 @@ def test_the_finished_demo_was_closed_on_a_met_test_and_has_a_past_member(databa
     assert (closure.is_met, closure.pool, closure.not_screened) == (True, 50, 6)
     assert [each.user.name for each in past_members(owner)] == ["Demo reviewer C"]
     assert "export" in {task.action for task in overview_for(owner).guidance.tasks}
-    assert [title for title, faults in examine() if faults] == []

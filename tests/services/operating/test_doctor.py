@@ -11,7 +11,7 @@ from gleanery.models.projects import Project
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.statistics import Tally
 from gleanery.models.studies import Citation, Search
-from gleanery.services.demo.review import install_demo
+from gleanery.services.demo.review import install_demo, install_finished_demo
 from gleanery.services.operating.doctor.examining import examine
 from gleanery.services.operating.doctor.text_index import rebuild
 from gleanery.services.operating.stored_files import needed_files, stored_names
@@ -35,6 +35,7 @@ def test_the_demo_has_no_fault_and_needs_each_stored_file_until_it_is_deleted(
     database, own_storage
 ):
     install_demo()
+    install_finished_demo()
     run_jobs()
     assert found() == {}
     assert set(stored_names()) <= needed_files().keys()
