@@ -1,7 +1,9 @@
 import random
+import sqlite3
 from dataclasses import replace
 
 import pytest
+from django.db import connection
 
 from gleanery.core import limits
 from gleanery.core.citations.record import Record
@@ -216,3 +218,19 @@ def test_near_the_end_of_a_stage_what_is_left_comes_whole_on_the_first_page(cast
     ):
         page = selected_ids(cast.owner, Selection(stage_id=stage.pk, **left), Paging(), Place())
         assert (page.numbers, page.total, page.next_after) == (numbers, len(numbers), None)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite limits the parameters.")
+def test_many_candidates_do_not_go_into_one_statement(cast, monkeypatch):
+    # In about the proportion of the real bounds to SQLite's default of 32,766 parameters.
+    monkeypatch.setattr(limits, "STUDIES_COUNTED", 4)
+    monkeypatch.setattr(limits, "STUDIES_EXAMINED", 40)
+    titles = [f"Study {n} of {'mice' if n > 45 else 'rats'}" for n in range(1, 81)]
+    add_records(cast.owner, [Record(title=each, year=2020) for each in titles])
+    selection, sqlite = Selection(q="mice", year_from=2020), connection.connection
+    usual = sqlite.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 65)
+    try:
+        page = selected_ids(cast.owner, selection, Paging(), Place())
+    finally:
+        sqlite.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, usual)
+    assert (page.numbers, page.total) == ([*range(46, 81)], 35)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from django.db.models import Q, QuerySet
 
 from gleanery.core import limits
+from gleanery.core.batching import batched
 from gleanery.core.errors import Code, Refusal
 from gleanery.models.projects import Member
 from gleanery.models.studies import Study
@@ -106,7 +107,9 @@ def _found(actor: Member, sieve: Sieve, part: Q) -> QuerySet[Study, tuple[int, i
 
 
 def _among(actor: Member, sieve: Sieve, numbers: list[int]) -> _Rows:
-    return list(_found(actor, sieve, Q(number__in=numbers))) if numbers else []
+    """A search for words names each number five times, and SQLite may take only 32,766."""
+    batches = batched(sorted(set(numbers)), limits.STUDIES_COUNTED)
+    return [row for batch in batches for row in _found(actor, sieve, Q(number__in=batch))]
 
 
 def _all_of(rows: _Rows, paging: Paging, place: Place) -> Stretch[int]:
