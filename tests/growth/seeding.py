@@ -83,14 +83,14 @@ def allotted_stage(world):
     return form.stage
 
 
-def grow(world, records, *, annotating=True):
+def grow(world, records):
     """Until the project has imported that many. A stage named 'Unused' is left so."""
     world.project.refresh_from_db()
     search = _import(world, range(world.project.last_study_number, records))
     ids = list(search.studies.order_by("pk").values_list("pk", "number"))
     stages = list(world.project.stages.exclude(name="Unused"))
     with transaction.atomic():
-        work = _Work(world, search, annotating)
+        work = _Work(world, search)
         for start in range(0, len(ids), _BATCH):
             work.add(stages, ids[start : start + _BATCH])
         merged = search.studies.filter(merged_into__isnull=False).count()
@@ -119,8 +119,7 @@ def _import(world, numbers):
 
 
 class _Work:
-    def __init__(self, world, search, annotating):
-        self.annotating = annotating
+    def __init__(self, world, search):
         self.project, self.first_stage, self.owner = world.project.pk.hex, world.stage, world.owner
         self.team = [each.pk for each in (world.reviewer, world.owner, world.second, world.third)]
         self.chance, self.serials = random.Random(search.first_number), count(search.pk << 64)
@@ -142,8 +141,6 @@ class _Work:
                 pool = begun = [pk for i, pk in enumerate(present) if i % 5]
             else:
                 pool = begun = present[stage.pk % 10 :: 10 if stage.is_screening else 25]
-            if not (stage.is_screening or self.annotating):
-                pool, begun = pool if stage.fed_by_id else [], []
             included[stage.pk] = self._fill(stage, pool, set(begun))
         self._retrieve(included[self.first_stage.pk])
         self._flush()
