@@ -4,9 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from gleanery.core.screening.rule import Preset
+from gleanery.models.jobs import Job, JobState
+from gleanery.services.jobs.runner import run_job
 from tests.browser.accessibility import assert_accessible
 from tests.reports import make_every_report_a_job
-from tests.reviews import INCLUDE, add_studies, run_jobs, screening_stage, vote
+from tests.reviews import INCLUDE, add_studies, screening_stage, vote
 
 
 @pytest.fixture
@@ -19,8 +21,10 @@ def stage(cast, monkeypatch):
 
 
 def wait(page):
+    """Runs no job that the page starts afterwards, since the test is to see it wait for that."""
     expect(page.get_by_role("progressbar", name="Under way")).to_be_visible()
-    run_jobs()
+    for job in list(Job.objects.filter(state=JobState.QUEUED).order_by("pk")):
+        run_job(job.pk)
 
 
 def test_a_large_stage_is_tested_and_closed_on_figures_that_still_hold(cast, stage, page_of):
@@ -49,6 +53,18 @@ def test_a_large_stage_is_tested_and_closed_on_figures_that_still_hold(cast, sta
     expect(page.get_by_text("The stage is closed.")).to_be_visible()
     wait(page)
     expect(page.get_by_role("heading", name="This stage is closed")).to_be_visible()
+
+
+def test_a_page_that_is_slow_to_come_is_not_asked_for_again(cast, stage, page_of):
+    page, polls = page_of(cast.admin), []
+    page.goto(f"{cast.pages}/stages/{stage.pk}/stopping/")
+    # After a 204 the browser stays on the old page, as it does while a slow one loads.
+    page.route("**/stopping/*", lambda route: route.fulfill(status=204))
+    with page.expect_request("**/stopping/*"):
+        wait(page)
+    page.on("request", lambda request: polls.append(request.url))
+    page.evaluate("htmx.ajax('GET', '/healthz', {source: 'form [hx-get]', swap: 'none'})")
+    assert [url for url in polls if url.endswith("/healthz")] == []
 
 
 def test_the_settings_keep_what_is_typed_while_their_preview_is_worked_out(cast, stage, page_of):

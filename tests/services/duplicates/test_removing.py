@@ -19,6 +19,7 @@ from tests.duplicates import groups, lookalike, numbers_of, pairs, paper
 from tests.forms import Form
 from tests.recounts import assert_served
 from tests.refusals import refused
+from tests.reports import make_every_report_a_job
 from tests.reviews import INCLUDE, add_records, run_jobs, screening_stage, vote
 
 
@@ -80,6 +81,15 @@ def test_it_stops_a_removal_that_takes_a_job_too(cast, shared, monkeypatch):
     assert removal_job(search).error_code == "PREVIEW_OUTDATED"
     assert (groups(), Decision.objects.count()) == ([[2, 5], [4, 1]], 3)
     assert_served(cast.owner)
+
+
+def test_a_large_search_sent_without_its_token_keeps_its_studies_numbers(cast, shared, monkeypatch):
+    monkeypatch.setattr(leaving, "GROUPS_A_STEP", 1)
+    make_every_report_a_job(monkeypatch)
+    (search, _), before = shared, groups()
+    remove_search(cast.owner, search.pk)
+    run_jobs()
+    assert (removal_job(search).error_code, groups()) == ("PREVIEW_OUTDATED", before)
 
 
 def test_work_outlasts_two_removals_in_quick_succession(cast):

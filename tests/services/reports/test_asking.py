@@ -15,7 +15,7 @@ from gleanery.models.projects import Member
 from gleanery.models.reports import Report
 from gleanery.services.events import record
 from gleanery.services.jobs.dispatch import start_job
-from gleanery.services.jobs.runner import run_next_report
+from gleanery.services.jobs.runner import run_next_report, sweep
 from gleanery.services.jobs.watching import cancel_job
 from gleanery.services.projects.lifecycle import set_archived
 from gleanery.services.reports.asking import Answer, Gone, Kind, Underway
@@ -118,6 +118,14 @@ def test_a_member_can_wait_for_only_so_many(cast):
         started(SHARE, cast.admin, parts)
     with pytest.raises(Refusal, match="Let one finish"):
         started(SHARE, cast.admin, 99)
+
+
+def test_a_report_keeps_its_place_in_line_when_the_sweep_renews_it(cast):
+    first, _ = (started(SHARE, cast.admin, parts) for parts in (3, 4))
+    Job.objects.filter(pk=first).update(lease_until=timezone.now() - timedelta(seconds=1))
+    sweep()
+    run_next_report()
+    assert Job.objects.get(state=JobState.SUCCEEDED).pk == first
 
 
 def test_a_report_passes_other_jobs_and_is_forgotten_after_an_hour(cast):

@@ -10,7 +10,7 @@ from gleanery.core.stopping.history import Aim
 from gleanery.models.jobs import Job, JobKind, JobState
 from gleanery.models.screening import Decision
 from gleanery.services.jobs.runner import run_job
-from gleanery.services.projects.lifecycle import DELETION
+from gleanery.services.projects.lifecycle import DELETION, set_archived
 from gleanery.services.screening.withdrawals import (
     WITHDRAWAL,
     preview_withdrawal,
@@ -110,6 +110,18 @@ def test_a_job_withdraws_no_decision_that_the_preview_did_not_count(cast, stage)
     assert (ending(job), Decision.objects.count()) == ("PREVIEW_OUTDATED", 2)
     assert (ending(withdrawal()), Decision.objects.count()) == ("succeeded", 0)
     assert_served(cast.owner)
+
+
+def test_no_job_makes_its_change_in_a_project_that_was_archived_meanwhile(cast, stage):
+    search, reviewer = cast.project.searches.get().pk, cast.reviewer.pk
+    token = preview_withdrawal(cast.owner, stage.pk, reviewer).token
+    jobs = [
+        close(cast.owner, stage),
+        withdraw_decisions(cast.owner, stage.pk, reviewer, preview=token),
+        remove_search(cast.owner, search, preview=preview_removal(cast.owner, search).token),
+    ]
+    set_archived(cast.owner, True)
+    assert [ending(job) for job in jobs] == ["PROJECT_ARCHIVED"] * 3
 
 
 def test_a_large_search_that_is_read_again_is_replaced_in_the_request(cast, stage):

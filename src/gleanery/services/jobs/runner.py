@@ -108,7 +108,7 @@ def run_job(job_id: int) -> None:
 
 def run_next_report() -> None:
     """Reports get no message. Threads of their own look for them, so that no queue is shared."""
-    unfinished = Job.objects.filter(lease_until__gt=timezone.now()).order_by("lease_until")
+    unfinished = Job.objects.filter(lease_until__gt=timezone.now()).order_by("created_at")
     for job in unfinished.filter(kind=JobKind.REPORT, state=JobState.QUEUED)[:1]:
         run_job(job.pk)
 

@@ -25,7 +25,7 @@ def cancel_job(actor: Member, job_id: int) -> Job:
             return job_of(actor, job_id)
         require(actor, Right.MANAGE)
         if job.kind not in (JobKind.IMPORT_SEARCH, JobKind.IMPORT_PDFS):
-            raise Refusal(Code.IN_USE, "This job tidies up after another, and has to finish.")
+            raise Refusal(Code.IN_USE, "Only an import or a report can be cancelled here.")
         if not job.is_finished:
             finish(job, JobState.CANCELLED)
             record(actor, "job.cancelled", {"job": job.pk})

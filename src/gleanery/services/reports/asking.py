@@ -16,6 +16,7 @@ from gleanery.models.projects import Member
 from gleanery.models.reports import Report
 from gleanery.services.access import locked
 from gleanery.services.jobs.dispatch import start_job
+from gleanery.services.jobs.leases import finish
 from gleanery.services.reports.working import adapters_of, rights_of
 
 Result = TypeVar("Result")
@@ -53,8 +54,7 @@ class Kind(Generic[Result, *Arguments]):
         self, actor: Member, *arguments: *Arguments, report_id: int | None = None
     ) -> Answer[Result]:
         """Raises `Underway` if it is large. A stored result is given only for its `report_id`."""
-        size = self.size(actor, *arguments)
-        if report_id is None and size <= limits.REPORT_ROWS_IN_A_REQUEST:
+        if self.is_small(actor, *arguments) and report_id is None:
             return Answer(self.work(actor, *arguments))
         written = adapters_of(self.work)[0].dump_json(arguments, warnings="error").decode()
         if report_id is None:
@@ -71,6 +71,15 @@ class Kind(Generic[Result, *Arguments]):
             raise Refusal(Code[report.job.error_code], report.job.error_detail, **facts)
         (result,) = adapters_of(self.work)[1].validate_json(report.outcome)
         return Answer(result, report.worked_out_at)
+
+    def is_small(self, actor: Member, *arguments: *Arguments) -> bool:
+        return self.size(actor, *arguments) <= limits.REPORT_ROWS_IN_A_REQUEST
+
+    def forget_failure(self, actor: Member, report_id: int) -> None:
+        """From now on it is `Gone`, if it failed."""
+        if (job := self._report(actor, report_id).job).state == JobState.FAILED:
+            with locked(actor.project_id):
+                finish(job, JobState.CANCELLED)
 
     def arguments_of(self, actor: Member, report_id: int) -> tuple[*Arguments]:
         """For coming back to what a POST asked for."""

@@ -82,24 +82,26 @@ def remove_search(actor: Member, search_id: int, *, preview: str = "") -> Job | 
 
 def remove_at_once(actor: Member, search: Search, preview: str = "") -> bool:
     """Needs the write lock. False if more studies must pass on than one step can take."""
-    removal = _confirmed(search, preview)
+    removal = _confirmed(search, preview, "default")
     if is_ready := hand_over(search):
         _hide(actor, search, removal)
     return is_ready
 
 
 def finish_removal(lease: Lease) -> None:
-    job, is_ready = lease.job, False
-    searches = Search.objects.filter(pk=job.arguments["search"], removed=False)
-    while not is_ready:
+    actor, preview = lease.job.started_by, lease.job.arguments["preview"]
+    searches = Search.objects.filter(pk=lease.job.arguments["search"], removed=False)
+    await_unfenced(lease, "default")
+    # Beforehand too, since the studies that are handed over go by other numbers.
+    with snapshot() as database:
+        for search in searches.using(database):
+            _confirmed(search, preview, database)
+    while searches.exists():
         await_unfenced(lease, "default")
-        with lease.step(0):
-            if fenced_stage(job.project_id, "default"):
-                continue
-            search = searches.first()
-            is_ready = search is None or hand_over(search)
-            if search and is_ready:
-                _hide(job.started_by, search, _confirmed(search, job.arguments["preview"]))
+        with lease.step(0), changing(actor, Right.MANAGE):
+            for search in searches.all():
+                if not fenced_stage(actor.project_id, "default") and hand_over(search):
+                    _hide(actor, search, _confirmed(search, preview, "default"))
     with lease.last_step():
         pass
 
@@ -110,8 +112,8 @@ def removal_job(search: Search) -> Job | None:
     return jobs.filter(arguments__search=search.pk).order_by("pk").last()
 
 
-def _confirmed(search: Search, preview: str) -> Removal:
-    removal = _foreseen(search, "default")
+def _confirmed(search: Search, preview: str, database: str) -> Removal:
+    removal = _foreseen(search, database)
     if removal.needs_token and preview != removal.token:
         detail = (
             f"There is work on the studies of “{search.name}” that no preview has shown you. "

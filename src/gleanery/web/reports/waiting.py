@@ -11,6 +11,7 @@ from django.contrib.messages.storage.base import BaseStorage
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from gleanery.core.errors import Refusal
 from gleanery.models.projects import Member
 from gleanery.services.reports.asking import Answer, Arguments, Gone, Kind, Result, Underway
 from gleanery.web.pages import acting, number_in, project_page
@@ -21,9 +22,16 @@ View = Callable[..., HttpResponse]
 def reported(
     request: HttpRequest, actor: Member, kind: Kind[Result, *Arguments], *arguments: *Arguments
 ) -> Answer[Result]:
-    """The report that the address names or, if there is none or it has gone, a new one."""
-    with suppress(Gone):
-        return kind.ask(actor, *arguments, report_id=number_in(request.GET, "report"))
+    """The report that the address names, unless it has gone or a new one takes no job."""
+    report_id = number_in(request.GET, "report")
+    if report_id is not None and not kind.is_small(actor, *arguments):
+        with suppress(Gone):
+            try:
+                return kind.ask(actor, *arguments, report_id=report_id)
+            except Refusal:
+                # Its cause may pass, so reloading the page must try again.
+                kind.forget_failure(actor, report_id)
+                raise
     return kind.ask(actor, *arguments)
 
 

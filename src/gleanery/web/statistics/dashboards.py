@@ -5,12 +5,10 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from gleanery.core import limits
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.services.full_texts.not_retrieved import not_retrieved_in
 from gleanery.services.reports.asking import Answer
-from gleanery.services.reports.sizes import begun_in
 from gleanery.services.stages.lookup import screening_stage_of
 from gleanery.services.statistics.agreement import BY_PAIR, agreement_by_pair, agreement_in
 from gleanery.services.statistics.feed import latest_cursor
@@ -59,7 +57,7 @@ def stage_agreement(request: HttpRequest, project_id: UUID, stage_id: int) -> Ht
     answer = None
     if sees_team(actor) and {"pairs", "paused"} <= request.GET.keys():
         answer = reported(request, actor, BY_PAIR, stage_id, reveal)
-    elif sees_team(actor) and begun_in(stage) <= limits.REPORT_ROWS_IN_A_REQUEST:
+    elif sees_team(actor) and BY_PAIR.is_small(actor, stage_id, reveal):
         answer = Answer(agreement_by_pair(actor, stage_id, reveal))
     agreement = answer.result.overall if answer else agreement_in(actor, stage_id, reveal=reveal)
     page = answer.result.page(paging_of(request)) if answer else None

@@ -42,6 +42,15 @@ document.addEventListener("submit", (event) => {
   else submitted.set(event.target, Date.now());
 });
 
+// htmx goes on polling after it is told to reload, and each further reply would restart the load.
+let reloading = null;
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.xhr.getResponseHeader("HX-Refresh")) reloading = detail.elt;
+});
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (event.detail.elt === reloading) event.preventDefault();
+});
+
 // htmx shows nothing when a request fails.
 let requestFailed = false;
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
