@@ -5,10 +5,9 @@ import io
 import re
 import sys
 from collections.abc import Iterator
+from importlib import import_module
 from itertools import chain
 from typing import BinaryIO
-
-import chardet
 
 from gleanery.core import limits
 from gleanery.core.citations.record import Notice
@@ -54,7 +53,7 @@ def detect_encoding(file: BinaryIO) -> str:
         return encoding
     file.seek(0)
     # Given any smaller `max_bytes`, chardet's compiled code copies the data before reading it.
-    found = chardet.detect(
+    found: str | None = import_module("chardet").detect(
         file.read(), max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False
     )["encoding"]
     # Tools that save XML as UTF-8 leave its declaration, so that counts only for other bytes.

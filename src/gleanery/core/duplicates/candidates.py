@@ -1,6 +1,9 @@
 """Choosing the pairs worth comparing, in time that grows only with the number of records."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import combinations, pairwise
 
 from gleanery.core.duplicates.profile import Profile
@@ -10,6 +13,7 @@ Key = Callable[[Profile], Hashable]
 
 _LARGEST_BLOCK = 24
 _TITLE_END = 24
+_HEAPS = 31
 
 # Records that share one of these are compared whatever their titles.
 _FIRM_KEYS: tuple[Key, ...] = (
@@ -58,15 +62,18 @@ def candidate_pairs(
     return pairs, sampled - pairs
 
 
-def _blocks(profiles: Sequence[Profile], indices: Iterable[int], key: Key) -> list[list[int]]:
-    """By hash, which takes less room. Two values with one hash would only cost a comparison."""
-    firsts: dict[int, int] = {}
-    blocks: dict[int, list[int]] = {}
+def _blocks(profiles: Sequence[Profile], indices: Iterable[int], key: Key) -> Iterator[list[int]]:
+    """By hash, in arrays, to take little room. A chance collision would only cost a comparison."""
+    heaps = defaultdict[int, "array[int]"](partial(array, "q"))
     for index in indices:
-        value = key(profiles[index])
-        if value and (first := firsts.setdefault(hash(value), index)) != index:
-            blocks.setdefault(first, [first]).append(index)
-    return list(blocks.values())
+        if value := key(profiles[index]):
+            mark = hash(value)
+            heaps[mark % _HEAPS].extend((mark, index))
+    for heap in heaps.values():
+        blocks = defaultdict(list)
+        for mark, index in zip(heap[::2], heap[1::2], strict=True):
+            blocks[mark].append(index)
+        yield from (block for block in blocks.values() if len(block) > 1)
 
 
 def _split(

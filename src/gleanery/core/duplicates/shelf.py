@@ -10,13 +10,13 @@ _LENGTH_BITS = 16
 class Shelved:
     """Equal to its text, and ordered as that is. `str` reads it, while the file is open."""
 
-    __slots__ = ("_file", "_hash", "_place")
+    __slots__ = ("_file", "_place")
 
     def __init__(self, file: IO[bytes], text: str) -> None:
         """The text must be under 64 KiB."""
         start = file.seek(0, 2)
         length = file.write(text.encode(errors="surrogatepass"))
-        self._file, self._hash, self._place = file, hash(text), start << _LENGTH_BITS | length
+        self._file, self._place = file, start << _LENGTH_BITS | length
 
     def __str__(self) -> str:
         start, length = divmod(self._place, 1 << _LENGTH_BITS)
@@ -24,10 +24,10 @@ class Shelved:
         return self._file.read(length).decode(errors="surrogatepass")
 
     def __hash__(self) -> int:
-        return self._hash
+        return hash(str(self))
 
     def __eq__(self, other: object) -> bool:
-        return self._hash == hash(other) and str(self) == str(other)
+        return isinstance(other, str | Shelved) and str(self) == str(other)
 
     def __lt__(self, other: object) -> bool:
         return str(self) < str(other)

@@ -1,5 +1,6 @@
 """Matching all of a project's citations, as one snapshot holds them."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -54,7 +55,7 @@ def propose(project_id: UUID) -> Proposal:
             published_searches(project_id).using(database).values_list("pk", flat=True)
         )
         studies = Study.objects.using(database).filter(search__in=search_ids).order_by("pk")
-        ids = list(studies.values_list("pk", flat=True))
+        ids = array("q", studies.values_list("pk", flat=True).iterator())
         present = _present_groups(studies)
         settled = _settled(studies, database)
         pairs = StudyPair.objects.using(database).filter(project_id=project_id)

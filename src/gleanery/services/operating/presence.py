@@ -68,7 +68,7 @@ def require_alone(purpose: str) -> None:
 def _is_anyone_present() -> bool:
     if connection.vendor != "sqlite":
         with _connect() as session:
-            return session.execute(_OTHERS).fetchone() != (0,)
+            return bool(session.execute(_OTHERS).fetchone()[0])
     with closing(_lock_file("present", 0)) as lock:
         try:
             lock.execute("BEGIN EXCLUSIVE")

@@ -24,7 +24,6 @@ from gleanery.models.full_texts import StoredPdf
 from gleanery.models.jobs import UNFINISHED
 from gleanery.models.parcels import Unpacking
 from gleanery.models.projects import Project
-from gleanery.models.studies import Study
 from gleanery.services.bulk import insert_rows
 from gleanery.services.full_texts.storing import folder_of
 from gleanery.services.jobs.leases import Lease
@@ -33,6 +32,7 @@ from gleanery.services.parcels.reading import Reader
 from gleanery.services.parcels.tables import JOBS_LEFT_OUT, Table, tables
 
 _STEP_ROWS, _STEP_FILES, _STEP_BYTES = 1000, 20, 4 * limits.MIB
+_MERGE = "UPDATE gleanery_study SET merged_into_id = %s WHERE id = %s"
 _AS_THEY_ARE = {str, int, bool, type(None)}
 # A parent may come after its child, so each of these trees is written in one step.
 _TREES = {
@@ -53,14 +53,14 @@ class Loader:
                 if "file" in table.fields:
                     for number, values in rows:
                         values["file"] = self._file(table, number, values) if values["file"] else ""
-                with self._step(table.name, rows[-1][0]):
-                    self._write(table, rows)
+                self._write(table, rows)
         self._merge_studies()
 
     def _batches(self, table: Table) -> Iterator[list[tuple[int, Row]]]:
         done = self._unpacking.done.get(table.name, 0)
         rows = (each for each in self._parcel.rows(table.name) if each[0] > done)
         column, most = _TREES.get(table.name, ("", 1))
+        most_rows = _STEP_FILES if "file" in table.fields else _STEP_ROWS
         batch: list[tuple[int, Row]] = []
         size = 0
         for _, together in groupby(rows, lambda each: each[1].get(column) if column else each[0]):
@@ -72,8 +72,7 @@ class Loader:
                     raise damaged(f"row {number} of {table.name} is past a limit")
             if column:
                 _require_tree(table, batch[start:])
-            most_rows = _STEP_FILES if "file" in table.fields else _STEP_ROWS
-            if len(batch) >= most_rows or size >= _STEP_BYTES:
+            if len(batch) >= most_rows * (4 if self._lease.is_alone else 1) or size >= _STEP_BYTES:
                 yield batch
                 batch, size = [], 0
         if batch:
@@ -93,20 +92,25 @@ class Loader:
         return values
 
     def _write(self, table: Table, rows: list[tuple[int, Row]]) -> None:
-        if table.name == "project":
-            (_, values), *_ = rows
-            carried = {name: values[name] for name in table.carried}
-            Project.objects.filter(pk=self._project_id).update(**carried)
-            return
-        every = [past_member(values) if table.name == "member" else values for _, values in rows]
+        """Rows are made ready before their step, so that it holds the write lock only to insert."""
+        ready = None if table.name in ("project", "member") else self._columns(table, rows)
+        with self._step(table.name, rows[-1][0]):
+            if table.name == "project":
+                carried = {name: rows[0][1][name] for name in table.carried}
+                Project.objects.filter(pk=self._project_id).update(**carried)
+                return
+            columns = ready or self._columns(table, [(n, past_member(each)) for n, each in rows])
+            with connection.wrap_database_errors:
+                insert_rows(table.model, list(columns), list(zip(*columns.values(), strict=True)))
+
+    def _columns(self, table: Table, rows: list[tuple[int, Row]]) -> dict[str, list[Any]]:
         columns = {
-            str(field.column): _stored(field, [values[name] for values in every])
+            str(field.column): _stored(field, [values[name] for _, values in rows])
             for name, field in table.fields.items()
         }
         if table.is_numbered:
             columns["id"] = [self._unpacking.bases[table.name] + number for number, _ in rows]
-        with connection.wrap_database_errors:
-            insert_rows(table.model, list(columns), list(zip(*columns.values(), strict=True)))
+        return columns
 
     def _merge_studies(self) -> None:
         """Afterwards, since a study may be merged into a later one."""
@@ -118,9 +122,8 @@ class Loader:
         )
         for batch in batched(merged):
             base = self._unpacking.bases["study"]
-            studies = [Study(pk=base + number, merged_into_id=head) for number, head in batch]
-            with self._step("merges", batch[-1][0]):
-                Study.objects.bulk_update(studies, ["merged_into"])
+            with self._step("merges", batch[-1][0]), connection.cursor() as cursor:
+                cursor.executemany(_MERGE, [(head, base + number) for number, head in batch])
 
     def _file(self, table: Table, number: int, values: Row) -> str:
         """Its name comes from its row's place, so another attempt replaces what this one left."""

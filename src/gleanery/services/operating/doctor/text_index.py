@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from django.db import connection, connections, transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from gleanery.core.text import counted
 from gleanery.models.jobs import JobKind
@@ -18,16 +18,16 @@ _IS_INDEXED = Q(position=None) | Q(position__lte=F("search__indexed_count"))
 
 def coverage(database: str) -> Iterator[Fault]:
     citations = Citation.objects.using(database)
-    expected = set(citations.filter(_IS_INDEXED).values_list("pk", flat=True).iterator())
-    indexed = _indexed(database)
-    # FTS5 keeps no trace of a citation without a word in it.
-    absent = sum(
-        any(map(str.isalnum, "".join(citations.values_list(*FIELDS).get(pk=pk))))
-        for pk in expected - indexed
-    )
+    absent = stray = 0
+    for pk, is_indexed in _differences(citations.filter(_IS_INDEXED)):
+        if is_indexed:
+            stray += 1
+        else:
+            # FTS5 keeps no trace of a citation without a word in it.
+            absent += any(map(str.isalnum, "".join(citations.values_list(*FIELDS).get(pk=pk))))
     if absent:
         yield Fault(f"A text search would miss {counted(absent, 'citation')}.", _REBUILD)
-    if stray := len(indexed - expected):
+    if stray:
         yield Fault(f"The index holds {counted(stray, 'citation')} that it should not.", _REBUILD)
 
 
@@ -45,7 +45,10 @@ def rebuild() -> None:
             start_job(search.job.started_by, JobKind.INDEX_TEXT, search=search.pk)
 
 
-def _indexed(database: str) -> set[int]:
+def _differences(expected: QuerySet[Citation]) -> Iterator[tuple[int, int]]:
+    """The ids that only one side has, each with 1 if that is the index."""
+    database = expected.db
+    ids, values = expected.order_by().values("id").query.get_compiler(database).as_sql()
     with connections[database].cursor() as cursor:
         if connections[database].vendor == "sqlite":
             # Selecting from the index would read the citations. Its vocabulary is a temporary view.
@@ -55,7 +58,12 @@ def _indexed(database: str) -> set[int]:
                 "USING fts5vocab(main, gleanery_citationtext, instance)"
             )
             cursor.execute("PRAGMA query_only=ON")
-            cursor.execute("SELECT DISTINCT doc FROM temp.words")
+            indexed = "SELECT DISTINCT doc AS id, 1 AS side FROM temp.words"
         else:
-            cursor.execute("SELECT rowid FROM gleanery_citationtext")
-        return {pk for (pk,) in cursor.fetchall()}
+            indexed = "SELECT rowid AS id, 1 AS side FROM gleanery_citationtext"
+        cursor.execute(
+            f"""SELECT id, max(side) FROM ({indexed} UNION ALL SELECT id, 0 FROM ({ids}) e) sides
+            GROUP BY id HAVING count(*) = 1""",
+            values,
+        )
+        yield from cursor
