@@ -20,10 +20,7 @@ class Migration(migrations.Migration):
     dependencies = [("gleanery", "{last}")]
     operations = [migrations.RunSQL("CREATE TABLE gleanery_later (id integer)")]
 """
-UNFINISHED_WORK = """
-    SELECT 1 FROM gleanery_job WHERE finished_at IS NULL
-    UNION SELECT 1 FROM gleanery_prioritisation WHERE ended_at IS NULL AND rankings = 0
-"""
+UNFINISHED_JOBS = "SELECT 1 FROM gleanery_job WHERE finished_at IS NULL"
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +31,7 @@ def saved(tmp_path_factory):
         source = Instance(folder, env)
         with source.serve("--demo"):
             token = source.run("token", "admin@example.org").stdout.strip()
-            wait_until(lambda: not ask(source, UNFINISHED_WORK))
+            wait_until(lambda: not ask(source, UNFINISHED_JOBS))
             contents = contents_of(source)
             assert source.run("backup", str(folder / "saved.zip")).returncode == 0
             refused = source.run("restore", str(folder / "saved.zip"), "--replace")
@@ -53,8 +50,11 @@ def ask(instance, statement):
 
 
 def contents_of(instance):
+    """Without a ranking's features, which come at any moment and are in no backup."""
     tables = ("user", "apitoken", "citation", "decision", "answer", "event")
-    files = (each for each in (instance.data / "files").rglob("*") if each.is_file())
+    folder = instance.data / "files"
+    stored = (each for each in folder.rglob("*") if not each.is_relative_to(folder / "features"))
+    files = filter(Path.is_file, stored)
     return (
         [ask(instance, f"SELECT * FROM gleanery_{table} ORDER BY id") for table in tables],
         {each.relative_to(instance.data): each.read_bytes() for each in files},
