@@ -1,8 +1,11 @@
 """A large project's diagram is worked out by a job, and is the same."""
 
+from uuid import uuid4
+
 import pytest
 
 from gleanery.core import limits
+from gleanery.models.screening import Ruling
 from gleanery.services.investigations.linking import link_reports
 from gleanery.services.paging import Paging
 from gleanery.services.prisma.asking import BEHIND, DIAGRAM, METHODS
@@ -31,6 +34,20 @@ def test_it_is_the_links_and_not_the_studies_that_make_it_a_job(cast, monkeypatc
     assert api.get(f"{cast.api}/prisma").status_code == 200
     link_reports(cast.reviewer, 1, 3)
     assert api.get(f"{cast.api}/prisma").status_code == 202
+
+
+def test_imported_final_verdicts_count_towards_making_the_paragraph_a_job(cast, full_text):
+    before = METHODS.size(cast.owner)
+    entry = full_text.entries.get(study__number=3)
+    Ruling.objects.create(
+        stage=full_text,
+        entry=entry,
+        member=cast.owner,
+        verdict=EXCLUDE.verdict,
+        operation_id=uuid4(),
+        imported=True,
+    )
+    assert METHODS.size(cast.owner) == before + 1
 
 
 def test_each_route_waits_for_the_job_and_then_answers_as_before(cast, monkeypatch):

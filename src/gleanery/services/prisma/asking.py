@@ -12,7 +12,7 @@ from gleanery.core.prisma.flow import flow_of
 from gleanery.models.duplicates import PairState, StudyPair
 from gleanery.models.prisma import ChosenReason
 from gleanery.models.projects import Member
-from gleanery.models.screening import Decision
+from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import ExclusionReason
 from gleanery.services.investigations.lookup import links_read
 from gleanery.services.prisma.counting import diagram_of
@@ -65,8 +65,11 @@ def _diagram_size(actor: Member, *_: object) -> int:
 
 
 def _methods_size(actor: Member) -> int:
-    imported = Decision.objects.filter(stage__in=screening_stages(actor.project_id), imported=True)
-    return _diagram_size(actor) + imported[: limits.REPORT_ROWS_IN_A_REQUEST + 1].count()
+    decisions = Decision.objects.filter(stage__in=screening_stages(actor.project_id))
+    rulings = Ruling.objects.filter(member__in=actor.project.members.all())
+    most = limits.REPORT_ROWS_IN_A_REQUEST + 1
+    imported = (each.filter(imported=True)[:most].count() for each in (decisions, rulings))
+    return _diagram_size(actor) + sum(imported)
 
 
 DIAGRAM = Kind(counted, _diagram_size)
