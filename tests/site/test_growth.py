@@ -20,8 +20,12 @@ class Cost(NamedTuple):
     steps: int
 
     def exceeds(self, earlier):
-        """A page holds other rows than before, so its steps differ a little."""
-        return self.queries > earlier.queries or self.steps > earlier.steps * 1.05 + 200
+        """A page holds other rows than before, so its steps differ a little.
+
+        With another status it did other work, such as refusing, and so proves nothing.
+        """
+        more_steps = self.steps > earlier.steps * 1.05 + 200
+        return self.status != earlier.status or self.queries > earlier.queries or more_steps
 
 
 @contextmanager
