@@ -128,7 +128,8 @@ def list_comparison_pairs(
     """Of each final annotation. Admins only.
 
     A `report` fixes which studies are on each page, but their pairs are always current. So a page
-    gets shorter, or empty, as you confirm them: go on to `pageCount`.
+    gets shorter, or empty, as you confirm them: go on to `pageCount`. Without a `report`, confirmed
+    studies leave the `unconfirmed` list and later ones move up: ask for the first page again.
     """
     actor = acting(request, project_id)
     paired = pairs.PAIRED.ask(actor, report_id=query.report).result
