@@ -7,7 +7,6 @@ from gleanery.core.citations.writing import ris_text
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.screening.rule import Preset, Verdict
 from gleanery.models.jobs import JobKind
-from gleanery.models.ranking import Prioritisation
 from gleanery.models.studies import SourceKind
 from gleanery.services.access import locked
 from gleanery.services.full_texts.not_retrieved import mark_not_retrieved
@@ -68,7 +67,9 @@ def test_a_study_found_both_ways_counts_under_databases_whichever_came_first(cas
     [(0, "removed for other reasons"), (1, "marked as ineligible by automation tools")],
 )
 def test_what_a_closed_stage_left_is_removed_before_screening(cast, titles, rankings, label):
-    Prioritisation.objects.create(stage=titles, started_by=cast.owner, rankings=rankings)
+    titles.prioritisations.create(
+        started_by=cast.owner, rankings=rankings, started_at=titles.project.created_at
+    )
     close(cast.owner, titles)
     expected = [
         (f"Records {label}", 2),

@@ -64,12 +64,18 @@ def test_a_pilot_is_reported_and_not_called_independent(cast, full_text):
 
 
 def test_stopping_without_the_evidence_says_so(cast, titles):
-    Prioritisation.objects.create(stage=titles, started_by=cast.owner, rankings=1)
+    late = titles.decisions.latest("decided_at").decided_at
+    Prioritisation.objects.create(stage=titles, started_by=cast.owner, rankings=1, started_at=late)
     close(cast.owner, titles)
     text = methods_of(cast.owner).text
     assert "For part of this stage, records were presented in order of predicted" in text
     assert "after 4 of 6 records; 2 records were not screened" in text
     assert "was not met (p = " in text
+
+
+def test_a_ranking_that_began_after_the_last_decision_is_not_claimed(cast, titles):
+    Prioritisation.objects.create(stage=titles, started_by=cast.owner, rankings=1)
+    assert "order of predicted" not in methods_of(cast.owner).text
 
 
 def test_a_test_that_was_only_just_met_has_the_p_value_of_the_stopping_page(cast, titles):

@@ -5,9 +5,10 @@ import io
 import re
 import sys
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import chain
 from typing import BinaryIO
+
+import chardet
 
 from gleanery.core import limits
 from gleanery.core.citations.record import Notice
@@ -49,11 +50,9 @@ COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
 def detect_encoding(file: BinaryIO) -> str:
-    if encoding := _unicode_encoding(file):
-        return encoding
     file.seek(0)
     # Given any smaller `max_bytes`, chardet's compiled code copies the data before reading it.
-    found: str | None = import_module("chardet").detect(
+    found = chardet.detect(
         file.read(), max_bytes=sys.maxsize, include_encodings=_DETECTED, compat_names=False
     )["encoding"]
     # Tools that save XML as UTF-8 leave its declaration, so that counts only for other bytes.
@@ -65,22 +64,6 @@ def detect_encoding(file: BinaryIO) -> str:
             "This is not a text file. Export the records as RIS or CSV.",
         )
     return found
-
-
-def _unicode_encoding(file: BinaryIO) -> str:
-    """Most files need no guess, for which chardet holds all their bytes and 27 MB of models."""
-    file.seek(0)
-    name = "utf-8-sig" if file.read(3) == codecs.BOM_UTF8 else "ascii"
-    file.seek(0)
-    try:
-        for text in codecs.iterdecode(iter(lambda: file.read(_BLOCK_BYTES), b""), "utf-8"):
-            if "\0" in text:
-                return ""
-            if name == "ascii" and not text.isascii():
-                name = "utf-8"
-    except UnicodeDecodeError:
-        return ""
-    return name
 
 
 def _declared_encoding(file: BinaryIO) -> str:

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
+
 from gleanery.core.prisma.boxes import Flow
 from gleanery.core.prisma.facts import End, Facts, Fate, Source, Step
 from gleanery.core.prisma.flow import flow_of
 from gleanery.models.duplicates import PairState, StudyPair
 from gleanery.models.projects import Member
 from gleanery.models.ranking import Prioritisation
+from gleanery.models.screening import Decision
 from gleanery.models.stages import ExclusionReason
 from gleanery.models.studies import Search
 from gleanery.services.investigations.lookup import investigations_in
@@ -81,7 +84,13 @@ def _sources(searches: list[Search]) -> Iterator[Source]:
 def _steps(chain: Chain, database: str) -> Iterator[Step]:
     reasons = list(ExclusionReason.objects.using(database).filter(stage__in=chain.stages))
     spells = Prioritisation.objects.using(database).filter(stage__in=chain.stages, rankings__gt=0)
-    ranked = set(spells.values_list("stage", flat=True))
+    # Asked for each member, no database reads all the stage's decisions to find one.
+    decided_since = Decision.objects.filter(
+        member=OuterRef("stage__project__members"),
+        stage=OuterRef("stage"),
+        decided_at__gte=OuterRef("started_at"),
+    )
+    ranked = set(spells.filter(Exists(decided_since)).values_list("stage", flat=True))
     # Without a full-text stage, the last one's reasons are those that a reader looks for.
     by_reason = chain.options.early_reasons
     for stage in chain.stages:
