@@ -42,8 +42,8 @@ def _import(folder: Path, records: int) -> None:
     from gleanery.models.stages import StageKind
     from gleanery.services.jobs.runner import run_job
     from gleanery.services.projects.lifecycle import create_project
+    from gleanery.services.searches.uploading import SearchDetails, upload_search
     from gleanery.services.stages.editing import create_stage
-    from gleanery.services.studies.searches import SearchDetails, upload_search
 
     path = folder / "input.csv"
     write_rows(path, invented(records, 0))

@@ -50,11 +50,11 @@ from gleanery.services.ranking.scheduling import due_rankings
 from gleanery.services.screening.decisions import decide
 from gleanery.services.screening.judgements import Choice
 from gleanery.services.screening.serving import next_studies
+from gleanery.services.searches.uploading import SearchDetails, upload_search
 from gleanery.services.stages.dealing import deal
 from gleanery.services.stages.editing import create_stage
 from gleanery.services.stopping.assessing import assess, weigher
 from gleanery.services.stopping.closing import close_stage
-from gleanery.services.studies.searches import SearchDetails, upload_search
 
 
 def order(file: str, label: str) -> None:

@@ -67,7 +67,7 @@ class Review:
         return correct
 
     def compare_pairs(self) -> None:
-        self._reported(self.api.get(f"/api{self.stage}/agreement/pairs?reveal=true"))
+        self._calculated(self.api.get(f"/api{self.stage}/agreement/pairs?reveal=true"))
 
     def rebuild(self) -> None:
         for family in FAMILIES:
@@ -75,12 +75,12 @@ class Review:
 
     def change_rule(self) -> None:
         rule = {"preset": "single"}
-        token = self._reported(self.api.post(f"/api{self.stage}/preview", json=rule))["token"]
+        token = self._calculated(self.api.post(f"/api{self.stage}/preview", json=rule))["token"]
         self._apply(lambda: self.api.patch(f"/api{self.stage}", json={**rule, "preview": token}))
 
     def withdraw(self) -> None:
         path = f"/api{self.stage}/withdrawals/{self.owner['id']}"
-        token = self._reported(self.api.get(path))["token"]
+        token = self._calculated(self.api.get(path))["token"]
         self._apply(lambda: self.api.post(path, json={"preview": token}))
 
     @contextmanager
@@ -103,7 +103,7 @@ class Review:
             for each in working:
                 each.result()
 
-    def _reported(self, reply: httpx.Response) -> Any:
+    def _calculated(self, reply: httpx.Response) -> Any:
         while reply.status_code == 202:
             time.sleep(0.05)
             reply = self.api.get(reply.headers["Location"])

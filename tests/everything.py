@@ -36,6 +36,7 @@ from gleanery.services.screening.judgements import Choice
 from gleanery.services.screening.rulings import rule
 from gleanery.services.screening.serving import next_studies, skip_study
 from gleanery.services.screening.withdrawals import preview_withdrawal, withdraw_decisions
+from gleanery.services.searches.removing import preview_removal, remove_search
 from gleanery.services.stages.editing import delete_stage, update_stage
 from gleanery.services.stages.settings import ReasonSetting
 from gleanery.services.statistics.administering import share_team_figures, switch_family
@@ -43,7 +44,6 @@ from gleanery.services.statistics.checkpoints import record_daily_checkpoint
 from gleanery.services.stopping.assessing import assess
 from gleanery.services.stopping.closing import close_stage
 from gleanery.services.studies.browsing import study_history, view_study
-from gleanery.services.studies.removing import preview_removal, remove_search
 from gleanery.services.study_updates.correcting import correct_study
 from tests import duplicates, imports, pdfs, question_files
 from tests.exports import read_tables

@@ -10,9 +10,9 @@ from gleanery.models.stages import StageKind
 from gleanery.services.jobs.runner import run_job
 from gleanery.services.screening.decisions import decide
 from gleanery.services.screening.judgements import Choice
+from gleanery.services.searches.uploading import SearchDetails, upload_search
 from gleanery.services.stages.editing import create_stage
 from gleanery.services.stages.settings import rule_settings
-from gleanery.services.studies.searches import SearchDetails, upload_search
 
 INCLUDE, EXCLUDE = Choice(Verdict.INCLUDE), Choice(Verdict.EXCLUDE)
 

@@ -38,8 +38,8 @@ from gleanery.services.bulk import insert_rows
 from gleanery.services.jobs.runner import run_job
 from gleanery.services.pilots.rounds import start_pilot
 from gleanery.services.questions.lookup import form_of
+from gleanery.services.searches.uploading import SearchDetails, upload_search
 from gleanery.services.statistics.tallies import open_stage_tallies
-from gleanery.services.studies.searches import SearchDetails, upload_search
 from gleanery.services.studies.text_index import remember
 from tests.forms import Form
 

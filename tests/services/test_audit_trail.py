@@ -21,8 +21,8 @@ from gleanery.services.audit_trail.reading import read_trail
 from gleanery.services.events import record
 from gleanery.services.jobs.dispatch import job_task
 from gleanery.services.ranking.prioritising import prioritise
+from gleanery.services.searches.removing import preview_removal, remove_search
 from gleanery.services.stages.editing import update_stage
-from gleanery.services.studies.removing import preview_removal, remove_search
 from tests import duplicates
 from tests.cast import ApiClient, browser_of
 from tests.exports import tables_in

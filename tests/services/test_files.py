@@ -13,7 +13,7 @@ from gleanery.models.studies import Search
 from gleanery.services import files
 from gleanery.services.jobs import dispatch
 from gleanery.services.operating.stored_files import stored_names
-from gleanery.services.studies import searches
+from gleanery.services.searches import uploading
 from tests.reviews import run_jobs, upload
 
 ONE_RECORD = "TY  - JOUR\nTI  - A study\nER  - \n"
@@ -52,7 +52,7 @@ def test_a_file_stays_if_the_connection_breaks_as_its_row_commits(cast, monkeypa
 
 def test_a_file_goes_again_if_its_row_is_refused(cast, monkeypatch):
     before = list(stored_names("searches/"))
-    monkeypatch.setattr(searches, "record", failing(IntegrityError()))
+    monkeypatch.setattr(uploading, "record", failing(IntegrityError()))
     with pytest.raises(IntegrityError):
         upload(cast.owner, ONE_RECORD)
     assert list(stored_names("searches/")) == before

@@ -63,7 +63,7 @@ def test_no_request_costs_more_in_a_larger_project(database, monkeypatch):
         "STUDIES_COUNTED",
         "STUDIES_EXAMINED",
         "NAMED_STUDIES",
-        "REPORT_ROWS_IN_A_REQUEST",
+        "CALCULATION_ROWS_IN_A_REQUEST",
     ):
         monkeypatch.setattr(limits, bound, 10)
     monkeypatch.setattr(overview, "_PDFS_LOOKED_FOR", 10)

@@ -11,7 +11,7 @@ from gleanery.api.schemas import Out
 from gleanery.api.uploads import FILE, multipart
 from gleanery.models.batches import BatchState
 from gleanery.models.projects import Member
-from gleanery.services.studies.searches import admit_upload
+from gleanery.services.searches.uploading import admit_upload
 from gleanery.services.uploads import stated_length, uploaded_file
 
 TABLE_BODY = multipart(

@@ -8,7 +8,7 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from gleanery.api.auth import acting
-from gleanery.api.reports import or_underway
+from gleanery.api.calculations import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.api.studies import SelectionQuery
 from gleanery.core.exports.pairing import MODELS, TREATMENTS, Arm, Contrast, Pair, Pairing
@@ -59,7 +59,7 @@ class ExportTableOut(Out):
 
 class PairsQuery(PageQuery):
     unconfirmed: bool = Field(False, description="Only the pairs that need a person.")
-    report: int | None = None
+    calculation: int | None = None
 
 
 class ArmOut(Out):
@@ -127,12 +127,12 @@ def list_comparison_pairs(
 ) -> Page[dict[str, Any]]:
     """Of each final annotation. Admins only.
 
-    A `report` fixes which studies are on each page, but their pairs are always current. So a page
-    gets shorter, or empty, as you confirm them: go on to `pageCount`. Without a `report`, confirmed
+    A `calculation` fixes which studies are on each page, but their pairs are always current. So a
+    page gets shorter, or empty, as you confirm them: go on to `pageCount`. Without one, confirmed
     studies leave the `unconfirmed` list and later ones move up: ask for the first page again.
     """
     actor = acting(request, project_id)
-    paired = pairs.PAIRED.ask(actor, report_id=query.report).result
+    paired = pairs.PAIRED.ask(actor, calculation_id=query.calculation).result
     return pairs.list_pairs(actor, paired, query.paging, unconfirmed=query.unconfirmed).map(
         lambda each: {
             "study": each.study.number,

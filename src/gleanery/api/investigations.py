@@ -8,7 +8,7 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from gleanery.api.auth import acting
-from gleanery.api.reports import or_underway
+from gleanery.api.calculations import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.services.investigations import linking, lookup
 from gleanery.services.paging import Page, page_of
@@ -35,10 +35,12 @@ def _out(reports: Sequence[int]) -> InvestigationOut:
 
 @router.get(_PROJECT + "/investigations", response=or_underway(PageOf[InvestigationOut]))
 def list_investigations(
-    request: HttpRequest, project_id: UUID, query: Query[PageQuery], report: int | None = None
+    request: HttpRequest, project_id: UUID, query: Query[PageQuery], calculation: int | None = None
 ) -> Page[InvestigationOut]:
     """Those with several reports."""
-    found = lookup.INVESTIGATIONS.ask(acting(request, project_id), report_id=report).result
+    found = lookup.INVESTIGATIONS.ask(
+        acting(request, project_id), calculation_id=calculation
+    ).result
     return page_of(found, query.paging).map(_out)
 
 

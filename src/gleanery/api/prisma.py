@@ -7,7 +7,7 @@ from ninja import Query, Router, Status
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
-from gleanery.api.reports import or_underway
+from gleanery.api.calculations import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.core.prisma.boxes import Phase
 from gleanery.core.prisma.facts import Arm
@@ -86,9 +86,9 @@ class ChosenReasonIn(In):
 
 @router.get(_PRISMA, response=or_underway(DiagramOut))
 def get_diagram(
-    request: HttpRequest, project_id: UUID, report: int | None = None
+    request: HttpRequest, project_id: UUID, calculation: int | None = None
 ) -> dict[str, object]:
-    diagram = DIAGRAM.ask(acting(request, project_id), report_id=report).result
+    diagram = DIAGRAM.ask(acting(request, project_id), calculation_id=calculation).result
     return {
         "is_final": diagram.flow.is_final,
         "stage_ids": [each.stage_id for each in diagram.facts.steps],
@@ -99,10 +99,10 @@ def get_diagram(
 
 @router.get(_PRISMA + "/diagram.{slug:ending}", response=or_underway(None))
 def download_diagram(
-    request: HttpRequest, project_id: UUID, ending: str, report: int | None = None
+    request: HttpRequest, project_id: UUID, ending: str, calculation: int | None = None
 ) -> StreamingHttpResponse:
     """`ending` is `svg`, `pdf`, `png`, `csv` or `json`."""
-    return files.diagram_download(acting(request, project_id), ending, report)
+    return files.diagram_download(acting(request, project_id), ending, calculation)
 
 
 @router.get(_PRISMA + "/counts/{slug:key}", response=or_underway(PageOf[CountedStudyOut]))
@@ -111,11 +111,11 @@ def list_counted_studies(
     project_id: UUID,
     key: str,
     query: Query[PageQuery],
-    report: int | None = None,
+    calculation: int | None = None,
 ) -> Page[listing.Listed]:
     """Only admins get a list that shows how studies were decided."""
     actor = acting(request, project_id)
-    behind = BEHIND.ask(actor, key, query.paging, report_id=report).result
+    behind = BEHIND.ask(actor, key, query.paging, calculation_id=calculation).result
     return listing.listed(actor, behind, query.paging)
 
 
@@ -134,8 +134,8 @@ def set_diagram_options(
 
 
 @router.get(_PRISMA + "/methods", response=or_underway(MethodsOut))
-def get_methods(request: HttpRequest, project_id: UUID, report: int | None = None) -> Draft:
-    return METHODS.ask(acting(request, project_id), report_id=report).result
+def get_methods(request: HttpRequest, project_id: UUID, calculation: int | None = None) -> Draft:
+    return METHODS.ask(acting(request, project_id), calculation_id=calculation).result
 
 
 @router.get(_REASONS, response=PageOf[UnclearReasonOut])

@@ -42,11 +42,11 @@ from gleanery.api import (
     study_updates,
 )
 from gleanery.api.auth import BearerToken
+from gleanery.api.calculations import UNDERWAY_HEADERS, underway_response
 from gleanery.api.description import Description
 from gleanery.api.problems import MEDIA_TYPE, Problem, problem_response
-from gleanery.api.reports import UNDERWAY_HEADERS, underway_response
 from gleanery.core.errors import Code, Refusal
-from gleanery.services.reports.asking import Underway
+from gleanery.services.calculations.asking import Underway
 
 
 class ExactParser(Parser):

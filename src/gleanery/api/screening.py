@@ -9,7 +9,7 @@ from ninja import Query, Router, Status
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
-from gleanery.api.reports import StartedOut, or_underway
+from gleanery.api.calculations import StartedOut, or_underway
 from gleanery.api.schemas import In, LongPageOf, Out, PageQuery
 from gleanery.api.stages import PreviewOut
 from gleanery.api.studies import JudgementOut, StudyOut
@@ -163,11 +163,15 @@ def undo_skip(
 
 @router.get(f"{_STAGE}/withdrawals/{{int:member_id}}", response=or_underway(WithdrawalPreviewOut))
 def preview_withdrawal(
-    request: HttpRequest, project_id: UUID, stage_id: int, member_id: int, report: int | None = None
+    request: HttpRequest,
+    project_id: UUID,
+    stage_id: int,
+    member_id: int,
+    calculation: int | None = None,
 ) -> withdrawals.WithdrawalPreview:
     """What withdrawing all of a member's decisions in the stage would do."""
     actor = acting(request, project_id)
-    return withdrawals.WITHDRAWAL.ask(actor, stage_id, member_id, report_id=report).result
+    return withdrawals.WITHDRAWAL.ask(actor, stage_id, member_id, calculation_id=calculation).result
 
 
 @router.post(

@@ -17,9 +17,9 @@ from gleanery.core.citations.writing import json_object
 from gleanery.models.studies import Search
 from gleanery.services.exports.downloads import notices_download, unread_download
 from gleanery.services.paging import Page
-from gleanery.services.studies import rereading
-from gleanery.services.studies.import_notices import notices_of
-from gleanery.services.studies.searches import ReadingOptions
+from gleanery.services.searches import rereading
+from gleanery.services.searches.import_notices import notices_of
+from gleanery.services.searches.uploading import ReadingOptions
 
 router = Router(by_alias=True, tags=["searches"])
 

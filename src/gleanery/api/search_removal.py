@@ -7,9 +7,9 @@ from ninja import Router
 from pydantic import Field
 
 from gleanery.api.auth import acting
-from gleanery.api.reports import or_underway
+from gleanery.api.calculations import or_underway
 from gleanery.api.schemas import Out
-from gleanery.services.studies import removing
+from gleanery.services.searches import removing
 
 router = Router(by_alias=True, tags=["searches"])
 
@@ -31,6 +31,8 @@ class RemovalOut(Out):
     "/projects/{uuid:project_id}/searches/{int:search_id}/removal", response=or_underway(RemovalOut)
 )
 def preview_search_removal(
-    request: HttpRequest, project_id: UUID, search_id: int, report: int | None = None
+    request: HttpRequest, project_id: UUID, search_id: int, calculation: int | None = None
 ) -> removing.Removal:
-    return removing.REMOVAL.ask(acting(request, project_id), search_id, report_id=report).result
+    return removing.REMOVAL.ask(
+        acting(request, project_id), search_id, calculation_id=calculation
+    ).result

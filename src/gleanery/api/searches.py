@@ -19,7 +19,7 @@ from gleanery.models.projects import Member
 from gleanery.models.studies import Search, SourceKind
 from gleanery.services.exports.downloads import original_download
 from gleanery.services.paging import Page, page_of
-from gleanery.services.studies import removing, searches
+from gleanery.services.searches import removing, uploading
 from gleanery.services.uploads import stated_length
 
 router = Router(by_alias=True, tags=["searches"])
@@ -121,7 +121,7 @@ def upload_search(request: HttpRequest, project_id: UUID) -> Status[Search]:
     if len(files) > 1:
         detail = "Send one file here, or several to `searches/batch`."
         raise Refusal(Code.INVALID_INPUT, detail, field="file")
-    return Status(202, searches.upload_search(actor, files[0], details, encoding=encoding))
+    return Status(202, uploading.upload_search(actor, files[0], details, encoding=encoding))
 
 
 @router.post(
@@ -135,14 +135,14 @@ def upload_searches(request: HttpRequest, project_id: UUID) -> Status[dict[str, 
     actor = acting(request, project_id)
     files, details, encoding = _uploaded(request, actor)
     return Status(
-        202, {"items": searches.upload_searches(actor, files, details, encoding=encoding)}
+        202, {"items": uploading.upload_searches(actor, files, details, encoding=encoding)}
     )
 
 
 def _uploaded(
     request: HttpRequest, actor: Member
-) -> tuple[list[UploadedFile[bytes]], searches.SearchDetails, str]:
-    searches.admit_upload(actor, stated_length(request))
+) -> tuple[list[UploadedFile[bytes]], uploading.SearchDetails, str]:
+    uploading.admit_upload(actor, stated_length(request))
     files = request.FILES.getlist("file")
     if not files:
         detail = "Send the file as the part `file` of a multipart/form-data body."
@@ -153,26 +153,26 @@ def _uploaded(
         fault = error.errors()[0]
         field = str(fault["loc"][0])
         raise Refusal(Code.INVALID_INPUT, f"{field}: {fault['msg']}.", field=field) from error
-    return files, searches.SearchDetails(**given.model_dump(exclude={"encoding"})), given.encoding
+    return files, uploading.SearchDetails(**given.model_dump(exclude={"encoding"})), given.encoding
 
 
 @router.get(
     "/projects/{uuid:project_id}/searches", response=PageOf[SearchOut], url_name="upload_search"
 )
 def list_searches(request: HttpRequest, project_id: UUID, query: Query[PageQuery]) -> Page[Search]:
-    return page_of(searches.searches_of(acting(request, project_id)), query.paging)
+    return page_of(uploading.searches_of(acting(request, project_id)), query.paging)
 
 
 @router.get("/projects/{uuid:project_id}/searches/{int:search_id}", response=SearchOut)
 def get_search(request: HttpRequest, project_id: UUID, search_id: int) -> Search:
-    return searches.search_of(acting(request, project_id), search_id)
+    return uploading.search_of(acting(request, project_id), search_id)
 
 
 @router.patch("/projects/{uuid:project_id}/searches/{int:search_id}", response=SearchOut)
 def update_search(
     request: HttpRequest, project_id: UUID, search_id: int, body: SearchChanges
 ) -> Search:
-    return searches.describe_search(acting(request, project_id), search_id, **body.mentioned())
+    return uploading.describe_search(acting(request, project_id), search_id, **body.mentioned())
 
 
 @router.delete(

@@ -9,7 +9,7 @@ from ninja import Query, Router, Status
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
-from gleanery.api.reports import or_underway
+from gleanery.api.calculations import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.api.statistics.families import StageFiguresOut
 from gleanery.core.errors import Code, Refusal
@@ -158,12 +158,12 @@ def preview_stage_change(
 
 @router.get(_PREVIEW, response=or_underway(PreviewOut))
 def get_stage_change_preview(
-    request: HttpRequest, project_id: UUID, stage_id: int, report: int
+    request: HttpRequest, project_id: UUID, stage_id: int, calculation: int
 ) -> ChangePreview:
     """The `Location` of a preview that answered 202."""
     actor = acting(request, project_id)
-    _, shaping = CHANGE.arguments_of(actor, report)
-    return CHANGE.ask(actor, stage_id, shaping, report_id=report).result
+    _, shaping = CHANGE.arguments_of(actor, calculation)
+    return CHANGE.ask(actor, stage_id, shaping, calculation_id=calculation).result
 
 
 @router.delete("/projects/{uuid:project_id}/stages/{int:stage_id}", response={204: None})

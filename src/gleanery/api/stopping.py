@@ -9,7 +9,7 @@ from ninja import Query, Router, Status
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
-from gleanery.api.reports import StartedOut, or_underway
+from gleanery.api.calculations import StartedOut, or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.core.stopping.history import Aim
 from gleanery.models.jobs import Job
@@ -91,9 +91,11 @@ def get_stopping(
     project_id: UUID,
     stage_id: int,
     query: Query[AimQuery],
-    report: int | None = None,
+    calculation: int | None = None,
 ) -> Assessment:
-    return STOPPING.ask(acting(request, project_id), stage_id, query.aim, report_id=report).result
+    return STOPPING.ask(
+        acting(request, project_id), stage_id, query.aim, calculation_id=calculation
+    ).result
 
 
 @router.get(f"{_STAGE}/closures", response=PageOf[ClosureOut])

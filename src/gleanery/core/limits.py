@@ -36,9 +36,9 @@ TRAIL_EVENTS_EXAMINED = 5_000
 STUDIES_COUNTED = 2_000
 STUDIES_EXAMINED = 20_000
 DOWNLOADS_AT_ONCE = 6
-REPORTS_AT_ONCE = 10
-REPORT_ROWS_IN_A_REQUEST = 20_000
-"""A report of more is worked out by a job. A row is about five microseconds of work."""
+CALCULATIONS_AT_ONCE = 10
+CALCULATION_ROWS_IN_A_REQUEST = 20_000
+"""A calculation of more is worked out by a job. A row is about five microseconds of work."""
 
 NAME_CHARACTERS = 200
 URL_CHARACTERS = 2_000

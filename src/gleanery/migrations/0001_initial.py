@@ -39,6 +39,72 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("import_search", "Import search"),
+                            ("index_text", "Index text"),
+                            ("match_duplicates", "Match duplicates"),
+                            ("remove_search", "Remove search"),
+                            ("purge_search", "Purge search"),
+                            ("purge_project", "Purge project"),
+                            ("import_pdfs", "Import pdfs"),
+                            ("tidy_pdf_zip", "Tidy pdf zip"),
+                            ("apply_change", "Apply change"),
+                            ("preview_decisions", "Preview decisions"),
+                            ("import_decisions", "Import decisions"),
+                            ("undo_decisions", "Undo decisions"),
+                            ("preview_update", "Preview update"),
+                            ("update_studies", "Update studies"),
+                            ("undo_update", "Undo update"),
+                            ("discard_batch", "Discard batch"),
+                            ("rebuild_statistics", "Rebuild statistics"),
+                            ("recount_family", "Recount family"),
+                            ("audit_statistics", "Audit statistics"),
+                            ("unpack_parcel", "Unpack parcel"),
+                            ("discard_parcel", "Discard parcel"),
+                            ("calculation", "Calculation"),
+                            ("close_stage", "Close stage"),
+                            ("reopen_stage", "Reopen stage"),
+                            ("withdraw", "Withdraw"),
+                        ],
+                        max_length=32,
+                    ),
+                ),
+                ("arguments", models.JSONField(default=dict)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("succeeded", "Succeeded"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="queued",
+                        max_length=16,
+                    ),
+                ),
+                ("percent", models.PositiveSmallIntegerField(default=0)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("lease_until", models.DateTimeField(null=True)),
+                ("error_code", models.CharField(default="", max_length=64)),
+                ("error_detail", models.TextField(default="")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Citation",
             fields=[
                 (
@@ -163,72 +229,6 @@ class Migration(migrations.Migration):
                         to="gleanery.study",
                     ),
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Job",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("import_search", "Import search"),
-                            ("index_text", "Index text"),
-                            ("match_duplicates", "Match duplicates"),
-                            ("remove_search", "Remove search"),
-                            ("purge_search", "Purge search"),
-                            ("purge_project", "Purge project"),
-                            ("import_pdfs", "Import pdfs"),
-                            ("tidy_pdf_zip", "Tidy pdf zip"),
-                            ("apply_change", "Apply change"),
-                            ("preview_decisions", "Preview decisions"),
-                            ("import_decisions", "Import decisions"),
-                            ("undo_decisions", "Undo decisions"),
-                            ("preview_update", "Preview update"),
-                            ("update_studies", "Update studies"),
-                            ("undo_update", "Undo update"),
-                            ("discard_batch", "Discard batch"),
-                            ("rebuild_statistics", "Rebuild statistics"),
-                            ("recount_family", "Recount family"),
-                            ("audit_statistics", "Audit statistics"),
-                            ("unpack_parcel", "Unpack parcel"),
-                            ("discard_parcel", "Discard parcel"),
-                            ("report", "Report"),
-                            ("close_stage", "Close stage"),
-                            ("reopen_stage", "Reopen stage"),
-                            ("withdraw", "Withdraw"),
-                        ],
-                        max_length=32,
-                    ),
-                ),
-                ("arguments", models.JSONField(default=dict)),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("succeeded", "Succeeded"),
-                            ("failed", "Failed"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        default="queued",
-                        max_length=16,
-                    ),
-                ),
-                ("percent", models.PositiveSmallIntegerField(default=0)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("lease_until", models.DateTimeField(null=True)),
-                ("error_code", models.CharField(default="", max_length=64)),
-                ("error_detail", models.TextField(default="")),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("finished_at", models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
@@ -359,6 +359,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Calculation",
+            fields=[
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="calculation",
+                        serialize=False,
+                        to="gleanery.job",
+                    ),
+                ),
+                ("work", models.CharField(max_length=200)),
+                ("arguments", models.TextField()),
+                ("outcome", models.TextField(default="")),
+                ("rights", models.CharField(default="", max_length=32)),
+                ("worked_out_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Confirmation",
             fields=[
                 (
@@ -397,26 +417,6 @@ class Migration(migrations.Migration):
                 related_name="annotations",
                 to="gleanery.poolentry",
             ),
-        ),
-        migrations.CreateModel(
-            name="Report",
-            fields=[
-                (
-                    "job",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="report",
-                        serialize=False,
-                        to="gleanery.job",
-                    ),
-                ),
-                ("work", models.CharField(max_length=200)),
-                ("arguments", models.TextField()),
-                ("outcome", models.TextField(default="")),
-                ("rights", models.CharField(default="", max_length=32)),
-                ("worked_out_at", models.DateTimeField(null=True)),
-            ],
         ),
         migrations.CreateModel(
             name="Member",

@@ -3,6 +3,7 @@
 from gleanery.models import (  # noqa: F401
     accounts,
     allocation,
+    calculations,
     decision_import,
     duplicates,
     events,
@@ -19,7 +20,6 @@ from gleanery.models import (  # noqa: F401
     question_import,
     queues,
     ranking,
-    reports,
     screening,
     set_aside,
     stages,

@@ -31,7 +31,7 @@ class JobKind(StrEnum):
     AUDIT_STATISTICS = "audit_statistics"
     UNPACK_PARCEL = "unpack_parcel"
     DISCARD_PARCEL = "discard_parcel"
-    REPORT = "report"
+    CALCULATION = "calculation"
     CLOSE_STAGE = "close_stage"
     REOPEN_STAGE = "reopen_stage"
     WITHDRAW = "withdraw"

@@ -25,7 +25,7 @@ from gleanery.services.events import Operation, recorded_by
 from gleanery.services.files import file_name_of, stored_if_taken
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease, finish
-from gleanery.services.studies.searches import admit_upload
+from gleanery.services.searches.uploading import admit_upload
 
 B = TypeVar("B", DecisionImport, StudyUpdate)
 

@@ -20,9 +20,9 @@ from gleanery.services.projects.invitations import invitations_of
 from gleanery.services.reconciliation.exclusions import open_proposals
 from gleanery.services.reconciliation.finals import State
 from gleanery.services.reconciliation.queue import queue_counts
+from gleanery.services.searches.uploading import searches_of
 from gleanery.services.stages.lookup import stages_of
 from gleanery.services.statistics.progress import Progress, progress_in
-from gleanery.services.studies.searches import searches_of
 
 _PDFS_LOOKED_FOR = 500
 """Among so many of a stage's unscreened studies, so that the cost does not grow with its pool."""

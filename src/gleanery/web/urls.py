@@ -28,7 +28,7 @@ _TOPICS = (
     "audit_trail",
     "investigations",
     "prisma",
-    "reports",
+    "calculations",
 )
 
 urlpatterns = [path("", include(f"gleanery.web.{topic}.urls")) for topic in _TOPICS]

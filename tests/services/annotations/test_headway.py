@@ -26,12 +26,12 @@ from gleanery.services.reconciliation.cases import case_of
 from gleanery.services.reconciliation.finals import State, resolutions
 from gleanery.services.reconciliation.queue import list_queue, next_to_reconcile, queue_counts
 from gleanery.services.screening.decisions import decide, own_decision
+from gleanery.services.searches.removing import preview_removal, remove_search
 from gleanery.services.stages.editing import update_stage
 from gleanery.services.stages.pools import pool_of
 from gleanery.services.stages.previews import preview_change
 from gleanery.services.statistics.auditing import audit
 from gleanery.services.studies.lookup import studies_in, study_of
-from gleanery.services.studies.removing import preview_removal, remove_search
 from tests.duplicates import imported, paper
 from tests.forms import Form
 from tests.reconciling import Reconciling

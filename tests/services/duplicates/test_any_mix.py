@@ -17,9 +17,9 @@ from gleanery.services.duplicates.pairs import last_judged
 from gleanery.services.screening.decisions import decide, own_decision
 from gleanery.services.screening.rulings import rule
 from gleanery.services.screening.serving import skip_study
+from gleanery.services.searches.removing import preview_removal, remove_search
 from gleanery.services.statistics.auditing import audit
 from gleanery.services.studies.lookup import studies_in, study_of
-from gleanery.services.studies.removing import preview_removal, remove_search
 from tests.duplicates import imported, lookalike, pairs, paper, state
 from tests.forms import Form
 from tests.recounts import assert_served

@@ -23,11 +23,11 @@ from gleanery.services.duplicates.merging import judge_pair, merge_studies, part
 from gleanery.services.duplicates.pairs import Summary, summary_of
 from gleanery.services.jobs import runner
 from gleanery.services.jobs.leases import Lease
+from gleanery.services.searches.removing import remove_search
 from gleanery.services.stages import aligning
 from gleanery.services.stages.editing import update_stage
 from gleanery.services.stages.previews import preview_change
 from gleanery.services.studies.lookup import study_of
-from gleanery.services.studies.removing import remove_search
 from gleanery.services.studies.selection import Selection, selected
 from tests.corpus import corpus
 from tests.duplicates import groups, imported, lookalike, numbers_of, pairs, paper

@@ -8,9 +8,9 @@ from gleanery.models.studies import Correction
 from gleanery.services.duplicates.merging import merge_studies, part_study
 from gleanery.services.investigations.linking import link_reports
 from gleanery.services.investigations.lookup import investigations_in
+from gleanery.services.searches.removing import preview_removal, remove_search
 from gleanery.services.stages.pools import not_screened_in
 from gleanery.services.studies.lookup import study_of
-from gleanery.services.studies.removing import preview_removal, remove_search
 from gleanery.services.study_updates.correcting import CORRECTED, correct_study, revert_change
 from gleanery.services.study_updates.updating import undo_update
 from tests.duplicates import groups, imported, numbers_of, pairs, paper

@@ -11,15 +11,15 @@ from gleanery.services.duplicates.comparing import compare_studies
 from gleanery.services.duplicates.merging import judge_pair
 from gleanery.services.paging import Paging
 from gleanery.services.screening.decisions import own_history
+from gleanery.services.searches.removing import preview_removal, removal_job, remove_search
 from gleanery.services.studies.browsing import study_history, view_study
 from gleanery.services.studies.lookup import study_of
-from gleanery.services.studies.removing import preview_removal, removal_job, remove_search
 from gleanery.services.study_updates.correcting import correct_study
+from tests.calculations import make_every_calculation_a_job
 from tests.duplicates import groups, lookalike, numbers_of, pairs, paper
 from tests.forms import Form
 from tests.recounts import assert_served
 from tests.refusals import refused
-from tests.reports import make_every_report_a_job
 from tests.reviews import INCLUDE, add_records, run_jobs, screening_stage, vote
 
 
@@ -85,7 +85,7 @@ def test_it_stops_a_removal_that_takes_a_job_too(cast, shared, monkeypatch):
 
 def test_a_large_search_sent_without_its_token_keeps_its_studies_numbers(cast, shared, monkeypatch):
     monkeypatch.setattr(leaving, "GROUPS_A_STEP", 1)
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     (search, _), before = shared, groups()
     remove_search(cast.owner, search.pk)
     run_jobs()

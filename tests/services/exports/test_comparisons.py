@@ -15,11 +15,11 @@ from gleanery.services.exports.pairs import (
 )
 from gleanery.services.exports.people import Naming
 from gleanery.services.paging import Paging
+from tests.calculations import assert_same_both_ways, awaited, make_every_calculation_a_job
 from tests.cast import ApiClient, browser_of
 from tests.exports import pick, read_table
 from tests.forms import NOT_REPORTED
 from tests.refusals import refused
-from tests.reports import assert_same_both_ways, awaited, make_every_report_a_job
 
 ARMS = ("m1i", "sd1i", "n1i", "m2i", "sd2i", "n2i")
 
@@ -143,7 +143,7 @@ def test_a_stored_list_shows_current_pairs_and_never_claims_to_be_done(
 ):
     assert_same_both_ways(PAIRED, cast.admin)
     annotation_id, pair = only_pair(cast.admin)
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     browser = browser_of(cast.admin)
     waiting = browser.get(f"{cast.pages}/exports/pairs/")
     assert "More than one cohort could be the control." in awaited(browser, waiting).text

@@ -9,8 +9,8 @@ from gleanery.services.full_texts.lookup import pdfs_of
 from gleanery.services.full_texts.missing import missing_pdfs
 from gleanery.services.full_texts.not_retrieved import mark_not_retrieved, not_retrieved_in
 from gleanery.services.paging import Paging
+from gleanery.services.searches.removing import preview_removal, remove_search
 from gleanery.services.studies.lookup import study_of
-from gleanery.services.studies.removing import preview_removal, remove_search
 from tests.pdfs import RECORDS, attach, paper, read_zip, scan
 from tests.recounts import assert_served
 from tests.reviews import add_records, run_jobs, screening_stage

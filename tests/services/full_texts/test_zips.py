@@ -15,7 +15,7 @@ from gleanery.services.full_texts.zips import admit_zip, items_of
 from gleanery.services.jobs.runner import run_job
 from gleanery.services.jobs.watching import cancel_job
 from gleanery.services.projects.lifecycle import delete_project
-from gleanery.services.studies.removing import remove_search
+from gleanery.services.searches.removing import remove_search
 from tests.pdfs import RECORDS, attach, paper, read_zip, scan, send_zip, zipped
 from tests.recounts import assert_served
 from tests.refusals import refused

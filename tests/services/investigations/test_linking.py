@@ -6,11 +6,11 @@ import pytest
 from gleanery.services.duplicates.merging import part_study
 from gleanery.services.investigations.linking import link_reports, unlink_report
 from gleanery.services.investigations.lookup import INVESTIGATIONS, investigation_of
+from gleanery.services.searches.removing import preview_removal, remove_search
 from gleanery.services.studies.lookup import studies_in
-from gleanery.services.studies.removing import preview_removal, remove_search
+from tests.calculations import awaited, make_every_calculation_a_job
 from tests.cast import ApiClient
 from tests.duplicates import merge
-from tests.reports import awaited, make_every_report_a_job
 from tests.reviews import add_studies, run_jobs
 
 
@@ -68,7 +68,7 @@ def test_the_api_links_and_the_export_names_each_investigation(cast, searches):
 
 
 def test_with_many_links_the_list_is_worked_out_by_a_job(cast, searches, monkeypatch):
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     api = ApiClient(cast.reviewer)
     page = awaited(api, api.get(f"{cast.api}/investigations?page=2&pageSize=1")).json()
     assert (page["items"], page["total"]) == ([{"investigation": 3, "reports": [3, 4]}], 2)

@@ -12,10 +12,10 @@ from gleanery.services.jobs.leases import Lease, LeaseLost
 from gleanery.services.jobs.runner import MAX_ATTEMPTS, claim, run_job, sweep
 from gleanery.services.jobs.watching import cancel_job, job_of
 from gleanery.services.screening.serving import next_studies
+from gleanery.services.searches.importing import import_search
+from gleanery.services.searches.removing import remove_search
 from gleanery.services.statistics.progress import progress_in
-from gleanery.services.studies.importing import import_search
 from gleanery.services.studies.lookup import studies_in
-from gleanery.services.studies.removing import remove_search
 from tests.races import at_once
 from tests.refusals import refused
 from tests.reviews import run_jobs, screening_stage, upload

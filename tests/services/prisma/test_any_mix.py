@@ -29,6 +29,7 @@ from gleanery.services.prisma.reasons import choose_reason, unclear_reasons
 from gleanery.services.screening.decisions import decide, own_decision
 from gleanery.services.screening.judgements import Choice
 from gleanery.services.screening.rulings import conflicts, rule
+from gleanery.services.searches.removing import preview_removal, remove_search
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.pools import not_screened_in, pool_of
 from gleanery.services.stages.settings import ReasonSetting
@@ -36,7 +37,6 @@ from gleanery.services.statistics.reading import stage_counts
 from gleanery.services.stopping.closing import reopen_stage
 from gleanery.services.stopping.histories import caught_up, history_of, reading_of
 from gleanery.services.studies.lookup import study_of
-from gleanery.services.studies.removing import preview_removal, remove_search
 from tests.duplicates import paper
 from tests.prisma import close, numbers_behind
 from tests.reviews import INCLUDE, run_jobs, screening_stage, upload

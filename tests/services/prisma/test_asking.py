@@ -10,8 +10,8 @@ from gleanery.services.investigations.linking import link_reports
 from gleanery.services.paging import Paging
 from gleanery.services.prisma.asking import BEHIND, DIAGRAM, METHODS
 from gleanery.services.prisma.counting import diagram_of
+from tests.calculations import assert_same_both_ways, awaited, by_job, make_every_calculation_a_job
 from tests.cast import ApiClient, browser_of
-from tests.reports import assert_same_both_ways, awaited, by_job, make_every_report_a_job
 from tests.reviews import EXCLUDE, INCLUDE, vote
 
 
@@ -29,7 +29,7 @@ def test_a_job_gives_the_same_diagram_list_and_paragraph(cast):
 
 
 def test_it_is_the_links_and_not_the_studies_that_make_it_a_job(cast, monkeypatch):
-    monkeypatch.setattr(limits, "REPORT_ROWS_IN_A_REQUEST", 10)
+    monkeypatch.setattr(limits, "CALCULATION_ROWS_IN_A_REQUEST", 10)
     api = ApiClient(cast.reviewer)
     assert api.get(f"{cast.api}/prisma").status_code == 200
     link_reports(cast.reviewer, 1, 3)
@@ -53,13 +53,13 @@ def test_imported_final_verdicts_count_towards_making_the_paragraph_a_job(cast, 
 def test_each_route_waits_for_the_job_and_then_answers_as_before(cast, monkeypatch):
     api, paths = ApiClient(cast.owner), ("", "/diagram.csv", "/counts/reports-included", "/methods")
     at_once = [api.get(f"{cast.api}/prisma{path}").getvalue() for path in paths]
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     later = [awaited(api, api.get(f"{cast.api}/prisma{path}")).getvalue() for path in paths]
     assert later == at_once
 
 
 def test_a_download_leads_to_the_diagram_whose_own_links_give_what_it_shows(cast, monkeypatch):
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     browser, file = browser_of(cast.owner), f"{cast.pages}/prisma/diagram.csv"
     sent_on = browser.get(file)
     link = f"{file}?{sent_on['Location'].partition('?')[2]}"
@@ -68,6 +68,6 @@ def test_a_download_leads_to_the_diagram_whose_own_links_give_what_it_shows(cast
 
 
 def test_a_job_lists_nothing_for_a_reviewer_that_the_request_would_not(cast, monkeypatch):
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     api = ApiClient(cast.reviewer)
     assert awaited(api, api.get(f"{cast.api}/prisma/counts/reports-included")).status_code == 403

@@ -6,11 +6,11 @@ from gleanery.services.reconciliation.finals import State, resolutions
 from gleanery.services.reconciliation.queue import approve_unanimous, list_queue, queue_counts
 from gleanery.services.reconciliation.reconciling import begin_reconciliation
 from gleanery.services.snapshots import snapshot
+from tests.calculations import assert_same_both_ways, awaited, make_every_calculation_a_job
 from tests.cast import ApiClient, browser_of
 from tests.forms import Form, options
 from tests.growth.requests import statements
 from tests.reconciling import state_of
-from tests.reports import assert_same_both_ways, awaited, make_every_report_a_job
 
 
 def annotate(form, member, question, *values):
@@ -77,7 +77,7 @@ def test_a_job_gives_the_same_agreement_on_questions_to_page_and_api(cast, monke
     annotate(form, cast.reviewer, grade, *"aab")
     annotate(form, cast.second, grade, *"abb")
     assert_same_both_ways(QUESTION_AGREEMENT, cast.admin, form.stage.pk, None)
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     api, browser = ApiClient(cast.admin), browser_of(cast.admin)
     path = f"stages/{form.stage.pk}/question-agreement"
     [found] = awaited(api, api.get(f"{cast.api}/{path}")).json()["items"]

@@ -6,9 +6,9 @@ from gleanery.core.errors import Code
 from gleanery.services.paging import Paging
 from gleanery.services.statistics.administering import share_team_figures
 from gleanery.services.statistics.agreement import BY_PAIR, agreement_by_pair, agreement_in
+from tests.calculations import assert_same_both_ways, awaited, make_every_calculation_a_job
 from tests.cast import ApiClient, browser_of
 from tests.refusals import refused
-from tests.reports import assert_same_both_ways, awaited, make_every_report_a_job
 from tests.reviews import EXCLUDE, INCLUDE, add_studies, screening_stage, vote
 
 
@@ -50,7 +50,7 @@ def test_a_large_stage_shows_the_overall_figures_at_once_and_its_pairs_on_reques
     cast, stage, monkeypatch
 ):
     assert_same_both_ways(BY_PAIR, cast.admin, stage.pk, False)
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     browser, path = browser_of(cast.admin), f"{cast.pages}/stages/{stage.pk}/agreement/"
 
     def has(page):

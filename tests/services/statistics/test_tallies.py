@@ -25,6 +25,7 @@ from gleanery.services.screening.judgements import Choice, ruling_on
 from gleanery.services.screening.rulings import rule, withdraw_ruling
 from gleanery.services.screening.serving import next_studies, release_studies
 from gleanery.services.screening.withdrawals import preview_withdrawal, withdraw_decisions
+from gleanery.services.searches.removing import remove_search
 from gleanery.services.stages import aligning
 from gleanery.services.stages.editing import update_stage
 from gleanery.services.stages.pools import pool_of
@@ -33,7 +34,6 @@ from gleanery.services.statistics.administering import rebuild_family, switch_fa
 from gleanery.services.statistics.auditing import audit
 from gleanery.services.statistics.progress import progress_in
 from gleanery.services.statistics.reading import Origin
-from gleanery.services.studies.removing import remove_search
 from tests.recounts import Record, assert_served, available_to
 from tests.reviews import EXCLUDE, INCLUDE, add_studies, run_jobs, screening_stage, upload, vote
 

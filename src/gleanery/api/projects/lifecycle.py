@@ -8,7 +8,7 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from gleanery.api.auth import acting, caller
-from gleanery.api.reports import or_underway
+from gleanery.api.calculations import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.core.roles import Role
 from gleanery.models.projects import Member
@@ -108,9 +108,9 @@ def delete_project(request: HttpRequest, project_id: UUID, name: str = "") -> St
     "/projects/{uuid:project_id}/deletion-preview", response=or_underway(ProjectDeletionPreview)
 )
 def preview_project_deletion(
-    request: HttpRequest, project_id: UUID, report: int | None = None
+    request: HttpRequest, project_id: UUID, calculation: int | None = None
 ) -> lifecycle.DeletionPreview:
-    return lifecycle.DELETION.ask(acting(request, project_id), report_id=report).result
+    return lifecycle.DELETION.ask(acting(request, project_id), calculation_id=calculation).result
 
 
 @router.post("/projects/{uuid:project_id}/archive", response=ProjectOut)

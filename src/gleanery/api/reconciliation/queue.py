@@ -8,7 +8,7 @@ from ninja import Query, Router
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
-from gleanery.api.reports import or_underway
+from gleanery.api.calculations import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.core.reconciliation.agreement import QuestionAgreement
 from gleanery.services.paging import Page, page_of
@@ -27,7 +27,7 @@ class ReconciliationsQuery(PageQuery):
 
 class QuestionAgreementQuery(PageQuery):
     pilot_round: int | None = Field(None, description="Only its studies. Any member may ask.")
-    report: int | None = None
+    calculation: int | None = None
 
 
 class ListedOut(Out):
@@ -98,5 +98,7 @@ def list_question_agreement(
 ) -> Page[QuestionAgreement]:
     """The lowest first, with 95% intervals. For admins and the stage's reconcilers."""
     actor = acting(request, project_id)
-    answer = QUESTION_AGREEMENT.ask(actor, stage_id, query.pilot_round, report_id=query.report)
+    answer = QUESTION_AGREEMENT.ask(
+        actor, stage_id, query.pilot_round, calculation_id=query.calculation
+    )
     return page_of(answer.result, query.paging)

@@ -8,7 +8,7 @@ from ninja import Query, Router
 from pydantic import AliasPath, Field
 
 from gleanery.api.auth import acting
-from gleanery.api.reports import or_underway
+from gleanery.api.calculations import or_underway
 from gleanery.api.schemas import In, Out, PageOf, PageQuery
 from gleanery.api.statistics.families import MembershipFiguresOut, StageFiguresOut
 from gleanery.core import limits
@@ -32,7 +32,7 @@ class RevealQuery(AgreementQuery, PageQuery):
 
 
 class MemberPairsQuery(RevealQuery):
-    report: int | None = None
+    calculation: int | None = None
 
 
 class CursorQuery(In):
@@ -143,7 +143,7 @@ def list_agreement_by_pair(
 ) -> dict[str, object]:
     """Those with most studies in common first. For members who may see the team."""
     actor = acting(request, project_id)
-    found = BY_PAIR.ask(actor, stage_id, query.reveal, report_id=query.report).result
+    found = BY_PAIR.ask(actor, stage_id, query.reveal, calculation_id=query.calculation).result
     page = found.page(query.paging)
     return {**vars(page), "page_count": page.page_count, "overall": found.overall}
 

@@ -13,7 +13,7 @@ from gleanery.services.duplicates.merging import judge_pair
 from gleanery.services.duplicates.pairs import list_pairs, matching_jobs
 from gleanery.services.jobs.runner import run_job
 from gleanery.services.paging import Paging
-from gleanery.services.studies.searches import SearchDetails, upload_search
+from gleanery.services.searches.uploading import SearchDetails, upload_search
 
 
 def find_again(owner: Member, papers: list[Paper]) -> None:

@@ -9,7 +9,7 @@ from gleanery.models.projects import Member
 from gleanery.models.studies import SourceKind
 from gleanery.services.demo.literature import Paper
 from gleanery.services.jobs.runner import run_job
-from gleanery.services.studies.searches import SearchDetails, upload_search
+from gleanery.services.searches.uploading import SearchDetails, upload_search
 
 _DAY = date(2026, 1, 15)
 _UNREADABLE = b"TY  - JOUR\nT?  - A made-up record whose title tag is damaged\nER  - \n"

@@ -17,8 +17,8 @@ from gleanery.services.investigations.linking import link_reports
 from gleanery.services.jobs.runner import run_job
 from gleanery.services.screening.decisions import decide
 from gleanery.services.screening.judgements import Choice
+from gleanery.services.searches.uploading import SearchDetails, upload_search
 from gleanery.services.stages.lookup import screening_stages
-from gleanery.services.studies.searches import SearchDetails, upload_search
 
 _TOPICS = ("sleep", "appetite", "tail posture", "whisker twitching", "burrowing")
 

@@ -17,9 +17,9 @@ from gleanery.services.access import require
 from gleanery.services.audit_trail.downloads import record_download
 from gleanery.services.exports.catalogue import export_file
 from gleanery.services.exports.scope import Options
+from gleanery.services.searches.import_notices import notices_file, unread_file
+from gleanery.services.searches.uploading import search_of
 from gleanery.services.stages.fences import require_unfenced
-from gleanery.services.studies.import_notices import notices_file, unread_file
-from gleanery.services.studies.searches import search_of
 from gleanery.services.studies.selection import Selection
 
 MEDIA_TYPES = {

@@ -20,13 +20,13 @@ from gleanery.models.forms.annotations import Annotation, Answer
 from gleanery.models.projects import Member
 from gleanery.models.stages import PoolEntry, Stage, StageKind
 from gleanery.services.access import changing, require
+from gleanery.services.calculations.asking import Kind
 from gleanery.services.events import record
 from gleanery.services.exports.annotations import filled
 from gleanery.services.exports.scope import Cited, Options, Scope, checked_studies
 from gleanery.services.paging import Page, Paging, page_of
 from gleanery.services.questions.lookup import questions_of
 from gleanery.services.reconciliation.finals import resolved
-from gleanery.services.reports.asking import Kind
 from gleanery.services.snapshots import snapshot
 from gleanery.services.studies.lookup import is_present
 
@@ -79,7 +79,7 @@ def find_paired(actor: Member) -> list[Paired]:
 
 def _size(actor: Member) -> int:
     require(actor, Right.MANAGE)
-    enough = max(limits.REPORT_ROWS_IN_A_REQUEST, 0) // _ROWS_OF_A_SERIES + 1
+    enough = max(limits.CALCULATION_ROWS_IN_A_REQUEST, 0) // _ROWS_OF_A_SERIES + 1
     return _series(actor)[:enough].count() * _ROWS_OF_A_SERIES
 
 

@@ -11,7 +11,7 @@ from gleanery.core.investigations.circles import investigations_from
 from gleanery.models.investigations import Companion
 from gleanery.models.projects import Member
 from gleanery.models.studies import Study
-from gleanery.services.reports.asking import Kind
+from gleanery.services.calculations.asking import Kind
 from gleanery.services.studies.lookup import studies_in
 
 NUMBER = Coalesce("study__merged_into__number", "study__number")
@@ -61,9 +61,9 @@ def all_investigations(actor: Member) -> list[tuple[int, ...]]:
 
 
 def links_read(actor: Member) -> int:
-    """What following them all costs, as a report's size."""
+    """What following them all costs, as a calculation's size."""
     links = Companion.objects.filter(project_id=actor.project_id)
-    return _ROWS_A_LINK * links[: limits.REPORT_ROWS_IN_A_REQUEST + 1].count()
+    return _ROWS_A_LINK * links[: limits.CALCULATION_ROWS_IN_A_REQUEST + 1].count()
 
 
 INVESTIGATIONS = Kind(all_investigations, links_read)

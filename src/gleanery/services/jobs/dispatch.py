@@ -29,7 +29,7 @@ def start_job(actor: Member, kind: JobKind, **arguments: object) -> Job:
         arguments=arguments,
         lease_until=timezone.now() + LEASE,
     )
-    if kind is not JobKind.REPORT:
+    if kind is not JobKind.CALCULATION:
         # If the message is lost, the sweep sends another when the lease runs out.
         after_commit(wake_worker, job.pk)
     return job

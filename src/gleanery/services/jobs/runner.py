@@ -11,6 +11,7 @@ from gleanery.core.errors import Code, Refusal
 from gleanery.models.jobs import Job, JobKind, JobState
 from gleanery.services.access import locked
 from gleanery.services.batches import purge_batch
+from gleanery.services.calculations.working import work_out_calculation
 from gleanery.services.decision_import.previewing import preview_decisions
 from gleanery.services.decision_import.undoing import undo_decisions
 from gleanery.services.decision_import.writing import import_decisions
@@ -20,15 +21,14 @@ from gleanery.services.full_texts.storing import tidy_zip
 from gleanery.services.jobs.dispatch import LEASE, wake_worker
 from gleanery.services.jobs.leases import Lease, LeaseLost, finish, first_in_line
 from gleanery.services.parcels.unpacking import discard_parcel, unpack_parcel
-from gleanery.services.reports.working import work_out_report
 from gleanery.services.screening.withdrawals import finish_withdrawal
+from gleanery.services.searches.importing import import_search
+from gleanery.services.searches.removing import finish_removal
 from gleanery.services.stages.fences import finish_bulk_job
 from gleanery.services.statistics.auditing import audit_as_job
 from gleanery.services.statistics.refreshing import rebuild_statistics, recount_family
 from gleanery.services.stopping.closing import finish_closing, finish_reopening
-from gleanery.services.studies.importing import import_search
 from gleanery.services.studies.purging import purge_project, purge_search
-from gleanery.services.studies.removing import finish_removal
 from gleanery.services.studies.text_index import index_text
 from gleanery.services.study_updates.previewing import preview_update
 from gleanery.services.study_updates.updating import revert_studies, update_studies
@@ -65,7 +65,7 @@ _WORK: dict[str, Callable[[Lease], None]] = {
     JobKind.AUDIT_STATISTICS: audit_as_job,
     JobKind.UNPACK_PARCEL: unpack_parcel,
     JobKind.DISCARD_PARCEL: discard_parcel,
-    JobKind.REPORT: work_out_report,
+    JobKind.CALCULATION: work_out_calculation,
     JobKind.CLOSE_STAGE: finish_closing,
     JobKind.REOPEN_STAGE: finish_reopening,
     JobKind.WITHDRAW: finish_withdrawal,
@@ -106,10 +106,10 @@ def run_job(job_id: int) -> None:
         _held_here.discard(lease)
 
 
-def run_next_report() -> None:
-    """Reports get no message. Threads of their own look for them, so that no queue is shared."""
+def run_next_calculation() -> None:
+    """These get no message. Threads of their own look for them, so that no queue is shared."""
     unfinished = Job.objects.filter(lease_until__gt=timezone.now()).order_by("created_at")
-    for job in unfinished.filter(kind=JobKind.REPORT, state=JobState.QUEUED)[:1]:
+    for job in unfinished.filter(kind=JobKind.CALCULATION, state=JobState.QUEUED)[:1]:
         run_job(job.pk)
 
 
@@ -137,7 +137,7 @@ def sweep() -> None:
             elif lapsed.exists():
                 detail = f"The job was interrupted {MAX_ATTEMPTS} times. The log may say why."
                 finish(found, JobState.FAILED, Refusal(Code.INTERNAL_ERROR, detail))
-        if found.kind != JobKind.REPORT:
+        if found.kind != JobKind.CALCULATION:
             wake_worker(found.pk)
 
 

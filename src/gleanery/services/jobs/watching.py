@@ -11,7 +11,7 @@ from gleanery.services.jobs.leases import finish
 
 def job_of(actor: Member, job_id: int) -> Job:
     job = Job.objects.filter(project_id=actor.project_id, pk=job_id).first()
-    if job is None or (job.kind == JobKind.REPORT and job.started_by_id != actor.pk):
+    if job is None or (job.kind == JobKind.CALCULATION and job.started_by_id != actor.pk):
         raise Refusal(Code.NOT_FOUND, "This project has no such job.")
     return job
 
@@ -20,7 +20,7 @@ def cancel_job(actor: Member, job_id: int) -> Job:
     """Acts at once: the worker's next step finds that its lease is gone."""
     with changing(actor, Right.REVIEW, when_archived=True):
         job = job_of(actor, job_id)
-        if job.kind == JobKind.REPORT:
+        if job.kind == JobKind.CALCULATION:
             finish(job, JobState.CANCELLED)
             return job_of(actor, job_id)
         require(actor, Right.MANAGE)

@@ -13,21 +13,21 @@ from django.utils import timezone
 from huey import crontab
 
 from gleanery.services.audit_trail.downloads import write_downloads
+from gleanery.services.calculations.working import forget_expired_calculations
 from gleanery.services.files import forget_abandoned_uploads
 from gleanery.services.jobs.dispatch import job_task
-from gleanery.services.jobs.runner import run_next_report, sweep
+from gleanery.services.jobs.runner import run_next_calculation, sweep
 from gleanery.services.question_import.attempts import forget_expired_attempts
 from gleanery.services.ranking.caches import forget_unused_features
 from gleanery.services.ranking.lane import Entry, keep_ranking
-from gleanery.services.reports.working import forget_expired_reports
 from gleanery.services.stages.fences import resume_abandoned
 from gleanery.services.statistics.auditing import audit_and_checkpoint_active_projects
 
 _THREADS = 3
 _NICENESS = 5
 _SWEEP_SECONDS = 2
-_REPORT_THREADS = 2
-_REPORT_SECONDS = 0.5
+_CALCULATION_THREADS = 2
+_CALCULATION_SECONDS = 0.5
 
 _log = logging.getLogger(__name__)
 
@@ -44,8 +44,8 @@ def work(ranker: Entry) -> None:
     consumer = queue.create_consumer(workers=_THREADS, initial_delay=0.05, max_delay=0.2)
     threading.Thread(target=_repeat, args=[sweep, _SWEEP_SECONDS], daemon=True).start()
     threading.Thread(target=_repeat, args=[write_downloads, _SWEEP_SECONDS], daemon=True).start()
-    for _ in range(_REPORT_THREADS):
-        lane = [run_next_report, _REPORT_SECONDS]
+    for _ in range(_CALCULATION_THREADS):
+        lane = [run_next_calculation, _CALCULATION_SECONDS]
         threading.Thread(target=_repeat, args=lane, daemon=True).start()
     threading.Thread(target=keep_ranking, args=[ranker], daemon=True).start()
     consumer.run()
@@ -66,7 +66,7 @@ def _forget_expired() -> None:
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     forget_abandoned_uploads()
     forget_expired_attempts()
-    forget_expired_reports()
+    forget_expired_calculations()
     forget_unused_features()
 
 

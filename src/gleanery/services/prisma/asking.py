@@ -1,4 +1,4 @@
-"""The diagram, its lists and its paragraph, as reports. Only what no tally counts is read."""
+"""The diagram, its lists and its paragraph, as calculations. Only what no tally counts is read."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,11 +14,11 @@ from gleanery.models.prisma import ChosenReason
 from gleanery.models.projects import Member
 from gleanery.models.screening import Decision, Ruling
 from gleanery.models.stages import ExclusionReason
+from gleanery.services.calculations.asking import Kind
 from gleanery.services.investigations.lookup import links_read
 from gleanery.services.prisma.counting import diagram_of
 from gleanery.services.prisma.listing import numbers_behind
 from gleanery.services.prisma.methods import methods_of
-from gleanery.services.reports.asking import Kind
 from gleanery.services.stages.lookup import screening_stages
 from gleanery.services.studies.lookup import published_searches
 
@@ -51,7 +51,7 @@ def counted(actor: Member) -> Counted:
 
 def _diagram_size(actor: Member, *_: object) -> int:
     """The smaller arm, the doubtful pairs, the chosen reasons and the companion papers."""
-    project_id, most = actor.project_id, limits.REPORT_ROWS_IN_A_REQUEST + 1
+    project_id, most = actor.project_id, limits.CALCULATION_ROWS_IN_A_REQUEST + 1
     is_other = Q(source_kind="other")
     arms = published_searches(project_id).aggregate(
         other=Sum("record_count", filter=is_other, default=0),
@@ -67,7 +67,7 @@ def _diagram_size(actor: Member, *_: object) -> int:
 def _methods_size(actor: Member) -> int:
     decisions = Decision.objects.filter(stage__in=screening_stages(actor.project_id))
     rulings = Ruling.objects.filter(member__in=actor.project.members.all())
-    most = limits.REPORT_ROWS_IN_A_REQUEST + 1
+    most = limits.CALCULATION_ROWS_IN_A_REQUEST + 1
     imported = (each.filter(imported=True)[:most].count() for each in (decisions, rulings))
     return _diagram_size(actor) + sum(imported)
 

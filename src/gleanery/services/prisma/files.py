@@ -38,11 +38,11 @@ def counts_of(flow: Flow) -> list[Count]:
 
 
 def diagram_download(
-    actor: Member, ending: str, report_id: int | None = None
+    actor: Member, ending: str, calculation_id: int | None = None
 ) -> StreamingHttpResponse:
     if ending not in FORMATS:
         raise Refusal(Code.NOT_FOUND, f"The diagram comes as {', '.join(FORMATS)}.")
-    flow = DIAGRAM.ask(actor, report_id=report_id).result.flow
+    flow = DIAGRAM.ask(actor, calculation_id=calculation_id).result.flow
     if ending == "csv":
         content = b"".join(csv_chunks(_COLUMNS, [(*row.values(),) for row in counts_of(flow)]))
     elif ending == "json":

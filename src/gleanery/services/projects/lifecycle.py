@@ -17,11 +17,11 @@ from gleanery.models.projects import Member, Project
 from gleanery.models.screening import Decision
 from gleanery.services.access import changing, member_of, require
 from gleanery.services.accounts.users import account_locked
+from gleanery.services.calculations.asking import Kind
 from gleanery.services.events import Operation, already_done, record
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.projects.details import ProjectDetails
 from gleanery.services.projects.members import add_member, present_members
-from gleanery.services.reports.asking import Kind
 from gleanery.services.studies.lookup import published_searches, study_count
 
 

@@ -11,12 +11,12 @@ from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.services.allocation.enforcing import terms_of
 from gleanery.services.annotations.lookup import annotation_stage_of
+from gleanery.services.calculations.asking import Kind
 from gleanery.services.pilots.rounds import entries_in, pilot_of
 from gleanery.services.questions.lookup import form_of
 from gleanery.services.reconciliation.blind import pilot_sheets, stage_sheets
 from gleanery.services.reconciliation.cases import stage_to_reconcile
 from gleanery.services.reconciliation.finals import resolutions
-from gleanery.services.reports.asking import Kind
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.owed import lists
 from gleanery.services.studies.lookup import is_present
@@ -52,7 +52,7 @@ def _size(actor: Member, stage_id: int, pilot_round: int | None) -> int:
         Q(entry__in=entries_in(pilot)) if pilot else Q(stage=stage)
     )
     each = _ROWS_OF_A_PILOTS if pilot else _ROWS_OF_AN_ANNOTATION
-    enough = max(limits.REPORT_ROWS_IN_A_REQUEST, 0) // each + 1
+    enough = max(limits.CALCULATION_ROWS_IN_A_REQUEST, 0) // each + 1
     counts = annotations.values_list("answer_count", flat=True)[:enough]
     return sum(each + answers * _ROWS_OF_AN_ANSWER for answers in counts)
 

@@ -14,11 +14,11 @@ from gleanery.models.projects import Member
 from gleanery.models.screening import Decision, Withdrawal
 from gleanery.models.stages import Stage
 from gleanery.services.access import changing, require
+from gleanery.services.calculations.asking import Kind
 from gleanery.services.events import Operation, already_done, record
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease
 from gleanery.services.projects.lookup import any_member
-from gleanery.services.reports.asking import Kind
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.fences import apply_change, require_unfenced
 from gleanery.services.stages.lookup import screening_stage_of
@@ -71,7 +71,7 @@ def withdraw_decisions(
         if already_done(actor, operation):
             return stage
         require_unfenced(actor.project_id)
-        if effects_size(stage) > limits.REPORT_ROWS_IN_A_REQUEST:
+        if effects_size(stage) > limits.CALCULATION_ROWS_IN_A_REQUEST:
             asked = {"stage": stage.pk, "member": member.pk, "preview": preview}
             return start_job(actor, JobKind.WITHDRAW, **asked, operation=operation.as_json())
         _withdraw(actor, stage, member, preview, operation)

@@ -13,8 +13,8 @@ from gleanery.models.projects import Member
 from gleanery.models.screening import Withdrawal
 from gleanery.models.stages import Stage
 from gleanery.services.access import require
-from gleanery.services.reports.asking import Kind
-from gleanery.services.reports.sizes import begun_in
+from gleanery.services.calculations.asking import Kind
+from gleanery.services.calculations.sizes import begun_in
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.lookup import require_feeder, screening_stage_of, with_later_stages
 from gleanery.services.stages.pools import has_work

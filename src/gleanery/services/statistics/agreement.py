@@ -15,9 +15,9 @@ from gleanery.core.statistics.counting import TOTALS, Family
 from gleanery.core.statistics.votes import Votes, studies_by_votes
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
+from gleanery.services.calculations.asking import Kind
+from gleanery.services.calculations.sizes import begun_in
 from gleanery.services.paging import Page, Paging, page_of
-from gleanery.services.reports.asking import Kind
-from gleanery.services.reports.sizes import begun_in
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.aligning import standing_decisions
 from gleanery.services.stages.lookup import screening_stage_of

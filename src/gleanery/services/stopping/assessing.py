@@ -11,8 +11,8 @@ from gleanery.core.stopping.wording import sentence
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.models.stopping import Closure
-from gleanery.services.reports.asking import Kind
-from gleanery.services.reports.sizes import begun_in
+from gleanery.services.calculations.asking import Kind
+from gleanery.services.calculations.sizes import begun_in
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.stages.lookup import screening_stage_of

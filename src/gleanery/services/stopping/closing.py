@@ -17,10 +17,10 @@ from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
 from gleanery.models.stopping import Closure
 from gleanery.services.access import changing
+from gleanery.services.calculations.sizes import begun_in
 from gleanery.services.events import Operation, record, recorded_by
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease
-from gleanery.services.reports.sizes import begun_in
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.stages.lookup import require_open, screening_stage_of
@@ -79,7 +79,7 @@ def close_stage(
         stage = screening_stage_of(actor, stage_id)
         if done := _done_or_closable(actor, stage, operation):
             return done
-        if history_size(stage) > limits.REPORT_ROWS_IN_A_REQUEST:
+        if history_size(stage) > limits.CALCULATION_ROWS_IN_A_REQUEST:
             asked = {"stage": stage_id, "aim": asdict(aim), "preview": preview}
             asked |= {"although_unmet": although_unmet, "operation": operation.as_json()}
             return start_job(actor, JobKind.CLOSE_STAGE, **asked)
@@ -105,7 +105,7 @@ def reopen_stage(actor: Member, stage_id: int) -> Job | None:
         if (
             stage.is_closed
             and stage.fed_by
-            and begun_in(stage.fed_by) > limits.REPORT_ROWS_IN_A_REQUEST
+            and begun_in(stage.fed_by) > limits.CALCULATION_ROWS_IN_A_REQUEST
         ):
             require_unfenced(actor.project_id)
             return start_job(actor, JobKind.REOPEN_STAGE, stage=stage.pk)

@@ -1,1 +1,1 @@
-"""Searches, and the studies that come from them."""
+"""Finding, listing and indexing studies, and deleting their rows."""

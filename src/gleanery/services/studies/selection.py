@@ -19,11 +19,11 @@ from gleanery.models.screening import Decision
 from gleanery.models.stages import Stage
 from gleanery.models.studies import Citation, Search, Study
 from gleanery.services.full_texts.lookup import lacking_pdfs
+from gleanery.services.searches.uploading import search_of
 from gleanery.services.stages.fences import require_unfenced
 from gleanery.services.stages.lookup import stage_of
 from gleanery.services.stages.pools import is_in_pool, is_not_screened
 from gleanery.services.studies.lookup import studies_in
-from gleanery.services.studies.searches import search_of
 from gleanery.services.studies.text_index import complete_index, matching_citations
 
 

@@ -13,7 +13,7 @@ from gleanery.services.access import require
 from gleanery.services.batches import batches_of
 from gleanery.services.decision_import import drafts
 from gleanery.services.paging import page_of
-from gleanery.services.studies.searches import admit_upload, search_of
+from gleanery.services.searches.uploading import admit_upload, search_of
 from gleanery.web.decision_import.forms import FileForm, StageForm
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, paging_of, project_page

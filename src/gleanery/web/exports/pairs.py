@@ -15,8 +15,8 @@ from gleanery.core.exports.units import Units
 from gleanery.core.forms.summaries import branch_name
 from gleanery.core.text import counted
 from gleanery.services.exports.pairs import PAIRED, Confirmation, confirm_pairs, list_pairs
+from gleanery.web.calculations.waiting import calculated, waits
 from gleanery.web.pages import acting, paging_of, project_page
-from gleanery.web.reports.waiting import reported, waits
 
 _NONE = "none"
 _STUDIES_ON_A_PAGE = 10
@@ -26,7 +26,7 @@ _STUDIES_ON_A_PAGE = 10
 @waits("Controls", tab="exports")
 def pairs(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor, every = acting(request, project_id), "all" in request.GET
-    answer, paging = reported(request, actor, PAIRED), paging_of(request, _STUDIES_ON_A_PAGE)
+    answer, paging = calculated(request, actor, PAIRED), paging_of(request, _STUDIES_ON_A_PAGE)
     page = list_pairs(actor, answer.result, paging, unconfirmed=not every)
     shown = page.map(lambda each: (each, [_row(each.units, pair) for pair in each.pairs]))
     return project_page(

@@ -15,14 +15,14 @@ from gleanery.core.prisma.layout import lay_out
 from gleanery.core.roles import Right
 from gleanery.models.projects import Member
 from gleanery.services.access import require
+from gleanery.services.calculations.asking import Gone, Underway
 from gleanery.services.prisma import choosing, files, listing, reasons
 from gleanery.services.prisma.asking import BEHIND, DIAGRAM, METHODS
-from gleanery.services.reports.asking import Gone, Underway
 from gleanery.services.stages.lookup import reconciles
+from gleanery.web.calculations.waiting import calculated, waits
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, number_in, paging_of, project_page
 from gleanery.web.prisma.forms import OptionsForm, ReasonForm
-from gleanery.web.reports.waiting import reported, waits
 
 _PIXELS_A_POINT = 1.44
 """So that the lowest link is 24 pixels high."""
@@ -33,7 +33,7 @@ _PIXELS_A_POINT = 1.44
 def diagram(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
     try:
-        answer = reported(request, actor, DIAGRAM)
+        answer = calculated(request, actor, DIAGRAM)
     except Refusal as refusal:
         if refusal.code is not Code.IN_USE:
             raise
@@ -70,11 +70,11 @@ def _link(actor: Member, figure: Figure) -> str:
 
 @require_safe
 def diagram_file(request: HttpRequest, project_id: UUID, ending: str) -> HttpResponseBase:
-    actor, report_id = acting(request, project_id), number_in(request.GET, "report")
+    actor, calculation_id = acting(request, project_id), number_in(request.GET, "calculation")
     try:
-        return files.diagram_download(actor, ending, report_id)
+        return files.diagram_download(actor, ending, calculation_id)
     except Underway as underway:
-        query = {"report": underway.job.pk}
+        query = {"calculation": underway.job.pk}
     except Gone:
         query = {}
     messages.info(request, "The diagram is being worked out. Download it once it is shown.")
@@ -85,7 +85,7 @@ def diagram_file(request: HttpRequest, project_id: UUID, ending: str) -> HttpRes
 @waits("PRISMA diagram", tab="prisma")
 def counted(request: HttpRequest, project_id: UUID, key: str) -> HttpResponse:
     actor, paging = acting(request, project_id), paging_of(request)
-    answer = reported(request, actor, BEHIND, key, paging)
+    answer = calculated(request, actor, BEHIND, key, paging)
     page = listing.listed(actor, answer.result, paging)
     return project_page(request, actor, "prisma/counted.html", answer=answer, page=page)
 
@@ -94,7 +94,7 @@ def counted(request: HttpRequest, project_id: UUID, key: str) -> HttpResponse:
 @waits("Methods paragraph", tab="prisma")
 def methods(request: HttpRequest, project_id: UUID) -> HttpResponse:
     actor = acting(request, project_id)
-    answer = reported(request, actor, METHODS)
+    answer = calculated(request, actor, METHODS)
     return project_page(request, actor, "prisma/methods.html", answer=answer, draft=answer.result)
 
 

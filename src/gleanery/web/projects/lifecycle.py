@@ -11,10 +11,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from gleanery.core.roles import Right
 from gleanery.services.access import require
 from gleanery.services.projects import details, lifecycle, members
+from gleanery.web.calculations.waiting import calculated, waits
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, project_page, signed_in
 from gleanery.web.projects.forms import DeletionForm, NewProjectForm, SettingsForm, TransferForm
-from gleanery.web.reports.waiting import reported, waits
 
 
 @require_safe
@@ -83,7 +83,7 @@ def delete_project(request: HttpRequest, project_id: UUID) -> HttpResponse:
             lifecycle.delete_project(actor, **form.cleaned_data)
             messages.success(request, f"“{actor.project.name}” is deleted.")
             return redirect("projects")
-    answer = reported(request, actor, lifecycle.DELETION)
+    answer = calculated(request, actor, lifecycle.DELETION)
     return project_page(
         request, actor, "projects/delete.html", form=form, answer=answer, preview=answer.result
     )

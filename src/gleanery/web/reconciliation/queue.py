@@ -16,8 +16,8 @@ from gleanery.services.reconciliation.cases import stage_to_reconcile
 from gleanery.services.reconciliation.exclusions import proposals_to_decide
 from gleanery.services.reconciliation.finals import State
 from gleanery.services.reconciliation.reconciling import begin_reconciliation
+from gleanery.web.calculations.waiting import calculated, waits
 from gleanery.web.pages import acting, number_in, paging_of, project_page, whole_number
-from gleanery.web.reports.waiting import reported, waits
 
 _LISTS = {
     State.AWAITING: "To reconcile",
@@ -82,7 +82,7 @@ def approve(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpRespon
 @waits("Agreement by question")
 def agreement(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
     actor, pilot_round = acting(request, project_id), number_in(request.GET, "round")
-    answer = reported(request, actor, QUESTION_AGREEMENT, stage_id, pilot_round)
+    answer = calculated(request, actor, QUESTION_AGREEMENT, stage_id, pilot_round)
     stage = annotation_stage_of(actor, stage_id)
     form = form_of(stage)
     return project_page(

@@ -8,12 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
-from gleanery.services.studies import removing
-from gleanery.services.studies.searches import search_of
+from gleanery.services.searches import removing
+from gleanery.services.searches.uploading import search_of
+from gleanery.web.calculations.changes import wait_for
+from gleanery.web.calculations.waiting import calculated, waits
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, project_page
-from gleanery.web.reports.changes import wait_for
-from gleanery.web.reports.waiting import reported, waits
 
 
 class RemovalForm(forms.Form):
@@ -32,7 +32,7 @@ def remove_search(request: HttpRequest, project_id: UUID, search_id: int) -> Htt
                 return wait_for(job)
             messages.success(request, f"Removed the search “{search.name}”.")
             return redirect("searches", project_id)
-    answer = reported(request, actor, removing.REMOVAL, search_id)
+    answer = calculated(request, actor, removing.REMOVAL, search_id)
     return project_page(
         request,
         actor,

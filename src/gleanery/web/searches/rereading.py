@@ -16,8 +16,8 @@ from gleanery.core.citations.reading import Format
 from gleanery.core.errors import Code, Refusal
 from gleanery.core.roles import Right
 from gleanery.services.access import require
-from gleanery.services.studies import rereading
-from gleanery.services.studies.searches import ReadingOptions, reading_options, search_of
+from gleanery.services.searches import rereading
+from gleanery.services.searches.uploading import ReadingOptions, reading_options, search_of
 from gleanery.web.pages import acting, project_page
 from gleanery.web.searches.forms import EncodingForm
 

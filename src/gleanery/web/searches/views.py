@@ -20,9 +20,9 @@ from gleanery.services.duplicates.pairs import summary_of
 from gleanery.services.exports.downloads import notices_download, original_download, unread_download
 from gleanery.services.jobs.watching import cancel_job
 from gleanery.services.paging import page_of
-from gleanery.services.studies import searches
-from gleanery.services.studies.import_notices import has_unread, notices_of
-from gleanery.services.studies.removing import removal_job
+from gleanery.services.searches import uploading
+from gleanery.services.searches.import_notices import has_unread, notices_of
+from gleanery.services.searches.removing import removal_job
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, paging_of, project_page
 from gleanery.web.searches.forms import EditForm, UploadForm
@@ -34,15 +34,15 @@ def search_list(request: HttpRequest, project_id: UUID) -> HttpResponse:
     return _list_page(request, acting(request, project_id), UploadForm())
 
 
-@project_upload_view(searches.admit_upload)
+@project_upload_view(uploading.admit_upload)
 def upload(request: HttpRequest, actor: Member) -> HttpResponse:
     form = form_for(request, UploadForm)
     if form.is_valid():
         with refusals_shown_on(form):
-            uploads = searches.upload_searches(
+            uploads = uploading.upload_searches(
                 actor,
                 form.cleaned_data["file"],
-                searches.SearchDetails(**form.details()),
+                uploading.SearchDetails(**form.details()),
                 encoding=form.cleaned_data["encoding"],
             )
             started = [each.search for each in uploads if each.search]
@@ -68,7 +68,7 @@ def _after_upload(request: HttpRequest, started: list[Search], refused: list[str
 
 
 def _list_page(request: HttpRequest, actor: Member, form: UploadForm) -> HttpResponse:
-    page = page_of(searches.searches_of(actor), paging_of(request))
+    page = page_of(uploading.searches_of(actor), paging_of(request))
     importing = any(not search.job.is_finished for search in page.items)
     return project_page(
         request, actor, "searches/list.html", page=page, form=form, importing=importing
@@ -78,7 +78,7 @@ def _list_page(request: HttpRequest, actor: Member, form: UploadForm) -> HttpRes
 @require_safe
 def search_report(request: HttpRequest, project_id: UUID, search_id: int) -> HttpResponse:
     actor = acting(request, project_id)
-    search = searches.search_of(actor, search_id)
+    search = uploading.search_of(actor, search_id)
     if request.headers.get("HX-Target") == "job" and search.job.is_finished:
         return HttpResponseClientRefresh()
     file_format = Format(search.format).label if search.format else ""
@@ -103,13 +103,13 @@ def search_report(request: HttpRequest, project_id: UUID, search_id: int) -> Htt
 def edit_search(request: HttpRequest, project_id: UUID, search_id: int) -> HttpResponse:
     actor = acting(request, project_id)
     require(actor, Right.MANAGE)
-    search = searches.search_of(actor, search_id)
-    initial = {**asdict(searches.details_of(search)), "version": search.version}
+    search = uploading.search_of(actor, search_id)
+    initial = {**asdict(uploading.details_of(search)), "version": search.version}
     form = form_for(request, EditForm, initial=initial)
     if form.is_valid():
         with refusals_shown_on(form):
             version = form.cleaned_data["version"]
-            searches.describe_search(actor, search_id, expected_version=version, **form.details())
+            uploading.describe_search(actor, search_id, expected_version=version, **form.details())
             return redirect("search", project_id, search_id)
     return project_page(request, actor, "searches/edit.html", search=search, form=form)
 
@@ -117,7 +117,7 @@ def edit_search(request: HttpRequest, project_id: UUID, search_id: int) -> HttpR
 @require_POST
 def cancel_import(request: HttpRequest, project_id: UUID, search_id: int) -> HttpResponse:
     actor = acting(request, project_id)
-    cancel_job(actor, searches.search_of(actor, search_id).job_id)
+    cancel_job(actor, uploading.search_of(actor, search_id).job_id)
     return redirect("search", project_id, search_id)
 
 

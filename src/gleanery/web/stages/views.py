@@ -13,17 +13,17 @@ from gleanery.models.jobs import Job
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage, StageKind
 from gleanery.services.access import require
+from gleanery.services.calculations.asking import Underway
 from gleanery.services.projects.lookup import any_member
-from gleanery.services.reports.asking import Underway
 from gleanery.services.screening import withdrawals
 from gleanery.services.stages import editing
 from gleanery.services.stages.lookup import possible_feeders, stage_of, stages_of
 from gleanery.services.stages.previews import CHANGE, preview_change
 from gleanery.services.stages.settings import StageSettings, settings_of
+from gleanery.web.calculations.changes import wait_for
+from gleanery.web.calculations.waiting import calculated, waits
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, project_page
-from gleanery.web.reports.changes import wait_for
-from gleanery.web.reports.waiting import reported, waits
 from gleanery.web.stages.forms import (
     AnnotationStageForm,
     ScreeningStageForm,
@@ -93,14 +93,16 @@ def stage_settings(request: HttpRequest, project_id: UUID, stage_id: int) -> Htt
 
 
 @require_safe
-def preview(request: HttpRequest, project_id: UUID, stage_id: int, report_id: int) -> HttpResponse:
+def preview(
+    request: HttpRequest, project_id: UUID, stage_id: int, calculation_id: int
+) -> HttpResponse:
     """The part of the settings page that waits, so that the form stays as it was typed."""
     actor = acting(request, project_id)
     require(actor, Right.MANAGE)
     shown: dict[str, object] = {"stage": stage_of(actor, stage_id)}
     try:
-        _, shaping = CHANGE.arguments_of(actor, report_id)
-        answer = CHANGE.ask(actor, stage_id, shaping, report_id=report_id)
+        _, shaping = CHANGE.arguments_of(actor, calculation_id)
+        answer = CHANGE.ask(actor, stage_id, shaping, calculation_id=calculation_id)
         shown |= {"preview": answer.result, "worked_out_at": answer.worked_out_at}
     except Underway:
         return HttpResponse(status=204)
@@ -141,7 +143,7 @@ def withdraw(request: HttpRequest, project_id: UUID, stage_id: int, member_id: i
                 return wait_for(done)
             messages.success(request, "Withdrew the decisions.")
             return redirect("stage_progress", project_id, stage_id)
-    answer = reported(request, actor, withdrawals.WITHDRAWAL, stage_id, member_id)
+    answer = calculated(request, actor, withdrawals.WITHDRAWAL, stage_id, member_id)
     return project_page(
         request,
         actor,

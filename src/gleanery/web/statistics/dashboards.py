@@ -7,15 +7,15 @@ from django.views.decorators.http import require_safe
 
 from gleanery.models.projects import Member
 from gleanery.models.stages import Stage
+from gleanery.services.calculations.asking import Answer
 from gleanery.services.full_texts.not_retrieved import not_retrieved_in
-from gleanery.services.reports.asking import Answer
 from gleanery.services.stages.lookup import screening_stage_of
 from gleanery.services.statistics.agreement import BY_PAIR, agreement_by_pair, agreement_in
 from gleanery.services.statistics.feed import latest_cursor
 from gleanery.services.statistics.progress import progress_in, team_progress, timeline_of
 from gleanery.services.statistics.reading import sees_team
+from gleanery.web.calculations.waiting import calculated, waits
 from gleanery.web.pages import acting, paging_of, project_page
-from gleanery.web.reports.waiting import reported, waits
 from gleanery.web.statistics import charts
 
 
@@ -56,7 +56,7 @@ def stage_agreement(request: HttpRequest, project_id: UUID, stage_id: int) -> Ht
         return HttpResponse(status=204)
     answer = None
     if sees_team(actor) and {"pairs", "paused"} <= request.GET.keys():
-        answer = reported(request, actor, BY_PAIR, stage_id, reveal)
+        answer = calculated(request, actor, BY_PAIR, stage_id, reveal)
     elif sees_team(actor) and BY_PAIR.is_small(actor, stage_id, reveal):
         answer = Answer(agreement_by_pair(actor, stage_id, reveal))
     agreement = answer.result.overall if answer else agreement_in(actor, stage_id, reveal=reveal)

@@ -17,10 +17,10 @@ from gleanery.services.stages.lookup import screening_stage_of
 from gleanery.services.statistics.progress import progress_in
 from gleanery.services.stopping import closing
 from gleanery.services.stopping.assessing import STOPPING
+from gleanery.web.calculations.changes import wait_for
+from gleanery.web.calculations.waiting import calculated, waits
 from gleanery.web.forms import form_for, refusals_shown_on
 from gleanery.web.pages import acting, project_page
-from gleanery.web.reports.changes import wait_for
-from gleanery.web.reports.waiting import reported, waits
 from gleanery.web.stopping.charts import curve_of
 
 
@@ -49,7 +49,7 @@ class ClosingForm(forms.Form):
 @waits("Stopping")
 def stopping(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpResponse:
     actor, form = acting(request, project_id), AimForm(request)
-    answer = reported(request, actor, STOPPING, stage_id, form.aim() or Aim())
+    answer = calculated(request, actor, STOPPING, stage_id, form.aim() or Aim())
     assessment = answer.result
     return project_page(
         request,
@@ -82,7 +82,7 @@ def close_stage(request: HttpRequest, project_id: UUID, stage_id: int) -> HttpRe
     stage = screening_stage_of(actor, stage_id)
     if aim is None or stage.is_closed:
         return redirect("stopping", project_id, stage_id)
-    answer = reported(request, actor, STOPPING, stage_id, aim)
+    answer = calculated(request, actor, STOPPING, stage_id, aim)
     assessment = answer.result
     if assessment.evidence is None:
         return redirect("stopping", project_id, stage_id)

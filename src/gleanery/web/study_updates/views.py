@@ -14,7 +14,7 @@ from gleanery.models.projects import Member
 from gleanery.models.study_updates import StudyUpdate
 from gleanery.services.batches import batch_of, batches_of, discard
 from gleanery.services.paging import page_of
-from gleanery.services.studies.searches import admit_upload
+from gleanery.services.searches.uploading import admit_upload
 from gleanery.services.study_updates import updating
 from gleanery.web.batches import asked_outcome, batch_page
 from gleanery.web.forms import form_for, refusals_shown_on

@@ -1,4 +1,4 @@
-"""Asking for a report, and coming back for it."""
+"""Asking for a calculation, and coming back for it."""
 
 import json
 from collections.abc import Callable
@@ -10,21 +10,21 @@ from django.db.models import QuerySet
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
+from gleanery.models.calculations import Calculation
 from gleanery.models.events import Event
 from gleanery.models.jobs import UNFINISHED, Job, JobKind, JobState
 from gleanery.models.projects import Member
-from gleanery.models.reports import Report
 from gleanery.services.access import locked
+from gleanery.services.calculations.working import adapters_of, rights_of
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import finish
-from gleanery.services.reports.working import adapters_of, rights_of
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
 
 class Underway(Exception):
-    """There is no answer yet. Come back with the id of this job, which is the report's too."""
+    """There is no answer yet. Come back with the id of this job, which is the calculation's too."""
 
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -32,7 +32,9 @@ class Underway(Exception):
 
 class Gone(Refusal):
     def __init__(self) -> None:
-        detail = "You have no such report. It may have expired or been cancelled. Ask for it again."
+        detail = (
+            "You have no such calculation. It may have expired or been cancelled. Ask for it again."
+        )
         super().__init__(Code.NOT_FOUND, detail)
 
 
@@ -51,64 +53,70 @@ class Kind(Generic[Result, *Arguments]):
     """Refuses those who may not see it. Otherwise says, at a flat cost, how many rows it reads."""
 
     def ask(
-        self, actor: Member, *arguments: *Arguments, report_id: int | None = None
+        self, actor: Member, *arguments: *Arguments, calculation_id: int | None = None
     ) -> Answer[Result]:
-        """Raises `Underway` if it is large. A stored result is given only for its `report_id`."""
-        if self.is_small(actor, *arguments) and report_id is None:
+        """Raises `Underway` if it is large. A stored result is given only for its id."""
+        if self.is_small(actor, *arguments) and calculation_id is None:
             return Answer(self.work(actor, *arguments))
         written = adapters_of(self.work)[0].dump_json(arguments, warnings="error").decode()
-        if report_id is None:
+        if calculation_id is None:
             raise Underway(self._joined_or_started(actor, written))
-        report = self._report(actor, report_id)
-        if report.arguments != written or report.job.state == JobState.CANCELLED:
+        calculation = self._calculation(actor, calculation_id)
+        if calculation.arguments != written or calculation.job.state == JobState.CANCELLED:
             raise Gone
-        if not report.job.is_finished:
-            raise Underway(report.job)
-        if report.rights not in ("", rights_of(actor)):
+        if not calculation.job.is_finished:
+            raise Underway(calculation.job)
+        if calculation.rights not in ("", rights_of(actor)):
             raise Gone
-        if report.job.state == JobState.FAILED:
-            facts = json.loads(report.outcome or "{}")
-            raise Refusal(Code[report.job.error_code], report.job.error_detail, **facts)
-        (result,) = adapters_of(self.work)[1].validate_json(report.outcome)
-        return Answer(result, report.worked_out_at)
+        if calculation.job.state == JobState.FAILED:
+            facts = json.loads(calculation.outcome or "{}")
+            raise Refusal(Code[calculation.job.error_code], calculation.job.error_detail, **facts)
+        (result,) = adapters_of(self.work)[1].validate_json(calculation.outcome)
+        return Answer(result, calculation.worked_out_at)
 
     def is_small(self, actor: Member, *arguments: *Arguments) -> bool:
-        return self.size(actor, *arguments) <= limits.REPORT_ROWS_IN_A_REQUEST
+        return self.size(actor, *arguments) <= limits.CALCULATION_ROWS_IN_A_REQUEST
 
-    def forget_failure(self, actor: Member, report_id: int) -> None:
+    def forget_failure(self, actor: Member, calculation_id: int) -> None:
         """From now on it is `Gone`, if it failed."""
-        if (job := self._report(actor, report_id).job).state == JobState.FAILED:
+        if (job := self._calculation(actor, calculation_id).job).state == JobState.FAILED:
             with locked(actor.project_id):
                 finish(job, JobState.CANCELLED)
 
-    def arguments_of(self, actor: Member, report_id: int) -> tuple[*Arguments]:
+    def arguments_of(self, actor: Member, calculation_id: int) -> tuple[*Arguments]:
         """For coming back to what a POST asked for."""
-        written = self._report(actor, report_id).arguments
+        written = self._calculation(actor, calculation_id).arguments
         arguments: tuple[*Arguments] = adapters_of(self.work)[0].validate_json(written)
         return arguments
 
-    def _report(self, actor: Member, report_id: int) -> Report:
+    def _calculation(self, actor: Member, calculation_id: int) -> Calculation:
         # SQLite cannot even look for a larger number.
-        if abs(report_id) < 2**63 and (report := self._reports(actor).filter(pk=report_id).first()):
-            return report
+        if abs(calculation_id) < 2**63 and (
+            calculation := self._calculations(actor).filter(pk=calculation_id).first()
+        ):
+            return calculation
         raise Gone
 
     def _joined_or_started(self, actor: Member, arguments: str) -> Job:
         with locked(actor.project_id):
-            unfinished = self._reports(actor).filter(job__state__in=UNFINISHED)
+            unfinished = self._calculations(actor).filter(job__state__in=UNFINISHED)
             same = unfinished.filter(arguments=arguments).order_by("pk").last()
             # One that began before the member's own last change would not show it.
             if same and not Event.objects.filter(actor=actor, at__gt=same.job.created_at).exists():
                 return same.job
-            if unfinished.count() >= limits.REPORTS_AT_ONCE:
-                detail = f"You are waiting for {limits.REPORTS_AT_ONCE} of these. Let one finish."
+            if unfinished.count() >= limits.CALCULATIONS_AT_ONCE:
+                detail = (
+                    f"You are waiting for {limits.CALCULATIONS_AT_ONCE} of these. Let one finish."
+                )
                 raise Refusal(Code.IN_USE, detail)
-            job = start_job(actor, JobKind.REPORT)
-            Report.objects.create(job=job, work=self._name, arguments=arguments)
+            job = start_job(actor, JobKind.CALCULATION)
+            Calculation.objects.create(job=job, work=self._name, arguments=arguments)
         return job
 
-    def _reports(self, actor: Member) -> QuerySet[Report]:
-        return Report.objects.filter(job__started_by=actor, work=self._name).select_related("job")
+    def _calculations(self, actor: Member) -> QuerySet[Calculation]:
+        return Calculation.objects.filter(job__started_by=actor, work=self._name).select_related(
+            "job"
+        )
 
     @property
     def _name(self) -> str:

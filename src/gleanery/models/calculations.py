@@ -5,8 +5,8 @@ from django.db import models
 from gleanery.models.jobs import Job
 
 
-class Report(models.Model):
-    job = models.OneToOneField(Job, models.CASCADE, primary_key=True, related_name="report")
+class Calculation(models.Model):
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True, related_name="calculation")
     work = models.CharField(max_length=200)
     """The dotted name of the function."""
     arguments = models.TextField()

@@ -63,7 +63,7 @@ def await_change(request: HttpRequest, project_id: UUID, job_id: int) -> HttpRes
     change = _CHANGES[job.kind]
     if not job.is_finished:
         page = {"job": job, "title": change.title, "tab": change.tab}
-        return project_page(request, actor, "reports/page.html", **page)
+        return project_page(request, actor, "calculations/page.html", **page)
     if job.state == JobState.SUCCEEDED:
         messages.success(request, change.done)
         return redirect(_address(job, *change.if_done))

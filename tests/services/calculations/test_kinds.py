@@ -16,16 +16,16 @@ from gleanery.services.screening.withdrawals import (
     preview_withdrawal,
     withdraw_decisions,
 )
+from gleanery.services.searches.removing import REMOVAL, preview_removal, remove_search
+from gleanery.services.searches.rereading import reread_search
+from gleanery.services.searches.uploading import ReadingOptions
 from gleanery.services.stages.fences import start_bulk_job
 from gleanery.services.stages.previews import CHANGE, Shaping
 from gleanery.services.stopping.assessing import STOPPING, assess
 from gleanery.services.stopping.closing import close_stage, reopen_stage
-from gleanery.services.studies.removing import REMOVAL, preview_removal, remove_search
-from gleanery.services.studies.rereading import reread_search
-from gleanery.services.studies.searches import ReadingOptions
+from tests.calculations import assert_same_both_ways, make_every_calculation_a_job
 from tests.ranking import close, screen
 from tests.recounts import assert_served
-from tests.reports import assert_same_both_ways, make_every_report_a_job
 from tests.reviews import (
     EXCLUDE,
     INCLUDE,
@@ -64,7 +64,7 @@ def stage(cast, monkeypatch):
     add_studies(cast.owner, 6)
     stage = screening_stage(cast.owner, Preset.SINGLE)
     vote(stage, 1, (cast.reviewer, INCLUDE))
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     return stage
 
 

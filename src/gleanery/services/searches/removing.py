@@ -14,18 +14,18 @@ from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.studies import Search, Study
 from gleanery.services.access import changing, require
 from gleanery.services.annotations.headway import forget_headway
+from gleanery.services.calculations.asking import Kind
 from gleanery.services.duplicates.leaving import hand_over, pass_on, staying_heads
 from gleanery.services.duplicates.work import KINDS
 from gleanery.services.events import record
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease, finish
-from gleanery.services.reports.asking import Kind
+from gleanery.services.searches.uploading import details_as_json, details_of, search_of
 from gleanery.services.snapshots import snapshot
 from gleanery.services.stages.earmarking import clear_earmarks
 from gleanery.services.stages.fences import await_unfenced, fenced_stage, start_bulk_job
 from gleanery.services.stages.pools import worked_on
 from gleanery.services.statistics.tallies import count_new_studies
-from gleanery.services.studies.searches import details_as_json, details_of, search_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ def remove_search(actor: Member, search_id: int, *, preview: str = "") -> Job | 
     """
     with changing(actor, Right.MANAGE):
         search = search_of(actor, search_id)
-        is_small = search.record_count <= limits.REPORT_ROWS_IN_A_REQUEST
+        is_small = search.record_count <= limits.CALCULATION_ROWS_IN_A_REQUEST
         if is_small and remove_at_once(actor, search, preview):
             return None
         return start_job(actor, JobKind.REMOVE_SEARCH, search=search.pk, preview=preview)

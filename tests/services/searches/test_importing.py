@@ -16,11 +16,11 @@ from gleanery.services.duplicates.pairs import summary_of
 from gleanery.services.projects.lifecycle import create_project, delete_project
 from gleanery.services.screening.decisions import decide
 from gleanery.services.screening.serving import next_studies, skip_study
+from gleanery.services.searches.removing import preview_removal, remove_search
+from gleanery.services.searches.uploading import describe_search, search_of
 from gleanery.services.statistics.progress import progress_in
 from gleanery.services.studies.lookup import studies_in, study_count
 from gleanery.services.studies.records import COLUMNS, record_of
-from gleanery.services.studies.removing import preview_removal, remove_search
-from gleanery.services.studies.searches import describe_search, search_of
 from gleanery.services.studies.selection import Selection, selected
 from tests.corpus import corpus
 from tests.forms import BRANCHES, Form

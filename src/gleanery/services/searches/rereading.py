@@ -12,15 +12,15 @@ from gleanery.models.studies import Correction, Search
 from gleanery.services.access import changing, require
 from gleanery.services.duplicates.leaving import GROUPS_A_STEP, staying_heads
 from gleanery.services.files import local_file
-from gleanery.services.stages.pools import worked_on
-from gleanery.services.studies.removing import preview_removal, remove_at_once
-from gleanery.services.studies.searches import (
+from gleanery.services.searches.removing import preview_removal, remove_at_once
+from gleanery.services.searches.uploading import (
     ReadingOptions,
     details_of,
     reading_options,
     search_of,
     start_import,
 )
+from gleanery.services.stages.pools import worked_on
 
 
 def preview_search(actor: Member, search_id: int, options: ReadingOptions) -> FilePreview:

@@ -1,4 +1,4 @@
-"""The answer of a route whose report is still being worked out, or whose change a job makes."""
+"""The answer of a route whose calculation is unfinished, or whose change a job makes."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from pydantic import Field
 
 from gleanery.api.jobs import JobOut
 from gleanery.api.schemas import Out
-from gleanery.services.reports.asking import Underway
+from gleanery.services.calculations.asking import Underway
 
 UNDERWAY_HEADERS = {
     "Location": {"description": "GET it until it stops giving 202.", "schema": {"type": "string"}},
@@ -30,7 +30,7 @@ def or_underway(shape: object) -> dict[int, Any]:
 
 def underway_response(request: HttpRequest, underway: Underway) -> HttpResponse:
     query = request.GET.copy()
-    query["report"] = str(underway.job.pk)
+    query["calculation"] = str(underway.job.pk)
     return HttpResponse(
         UnderwayOut.model_validate(underway).model_dump_json(by_alias=True),
         status=202,

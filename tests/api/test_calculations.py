@@ -2,8 +2,8 @@ import pytest
 
 from gleanery.api.root import api as description
 from gleanery.core.screening.rule import Preset
+from tests.calculations import awaited, make_every_calculation_a_job
 from tests.cast import ApiClient
-from tests.reports import awaited, make_every_report_a_job
 from tests.reviews import INCLUDE, add_studies, run_jobs, screening_stage, vote
 
 
@@ -25,7 +25,7 @@ def test_the_location_of_a_202_gives_202_and_then_the_usual_body(cast, stage, mo
         lambda: api.get(f"{cast.api}/deletion-preview"),
     ]
     usual = [request().json() for request in requests]
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     for request, body in zip(requests, usual, strict=True):
         first = request()
         again = api.get(first["Location"])
@@ -44,7 +44,7 @@ def test_a_large_stage_is_changed_by_a_job(cast, stage, monkeypatch):
         return job["errorCode"] or job["state"]
 
     api, withdrawal = ApiClient(cast.admin), f"{stage}/withdrawals/{cast.reviewer.pk}"
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     closing = {"preview": awaited(api, api.get(f"{stage}/stopping")).json()["token"]}
     assert outcome(api.post(f"{stage}/closures", closing)) == "INVALID_INPUT"
     assert outcome(api.post(f"{stage}/closures", closing | {"althoughUnmet": True})) == "succeeded"

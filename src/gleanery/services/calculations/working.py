@@ -1,4 +1,4 @@
-"""The job that works a report out, and the form in which it is stored."""
+"""The job that works a calculation out, and the form in which it is stored."""
 
 import json
 from collections.abc import Callable
@@ -12,28 +12,31 @@ from django.utils.module_loading import import_string
 from pydantic import ConfigDict, TypeAdapter
 
 from gleanery.core.errors import Refusal
+from gleanery.models.calculations import Calculation
 from gleanery.models.jobs import Job
 from gleanery.models.projects import Member
-from gleanery.models.reports import Report
 from gleanery.services.access import member_of
 from gleanery.services.jobs.leases import Lease
 
 _KEPT = timedelta(hours=1)
 
 
-def work_out_report(lease: Lease) -> None:
-    report, failure = lease.job.report, None
+def work_out_calculation(lease: Lease) -> None:
+    calculation, failure = lease.job.calculation, None
     actor = member_of(lease.job.started_by.user, lease.job.project_id)
-    work = import_string(report.work)
+    work = import_string(calculation.work)
     arguments, result = adapters_of(work)
-    report.rights, report.worked_out_at = rights_of(actor), timezone.now()
+    calculation.rights, calculation.worked_out_at = rights_of(actor), timezone.now()
     try:
-        found = work(actor, *arguments.validate_json(report.arguments))
-        report.outcome = result.dump_json((found,), warnings="error").decode()
+        found = work(actor, *arguments.validate_json(calculation.arguments))
+        calculation.outcome = result.dump_json((found,), warnings="error").decode()
     except Refusal as refusal:
-        report.outcome, failure = json.dumps({"field": refusal.field, **refusal.facts}), refusal
+        calculation.outcome, failure = (
+            json.dumps({"field": refusal.field, **refusal.facts}),
+            refusal,
+        )
     with lease.last_step(failure):
-        report.save()
+        calculation.save()
 
 
 def rights_of(actor: Member) -> str:
@@ -52,7 +55,7 @@ def _adapter(*types: object) -> TypeAdapter[Any]:
     return TypeAdapter(of_all, config=ConfigDict(ser_json_inf_nan="constants"))
 
 
-def forget_expired_reports() -> None:
-    expired = Report.objects.filter(job__finished_at__lt=timezone.now() - _KEPT)
+def forget_expired_calculations() -> None:
+    expired = Calculation.objects.filter(job__finished_at__lt=timezone.now() - _KEPT)
     for job_id in list(expired.values_list("job", flat=True)):
         Job.objects.filter(pk=job_id).delete()

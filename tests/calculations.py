@@ -1,29 +1,29 @@
-"""Getting a report by way of its job, however small the project."""
+"""Getting a calculation by way of its job, however small the project."""
 
 import pytest
 
 from gleanery.core import limits
-from gleanery.services.reports.asking import Underway
+from gleanery.services.calculations.asking import Underway
 from tests.reviews import run_jobs
 
 
-def make_every_report_a_job(monkeypatch):
-    monkeypatch.setattr(limits, "REPORT_ROWS_IN_A_REQUEST", -1)
+def make_every_calculation_a_job(monkeypatch):
+    monkeypatch.setattr(limits, "CALCULATION_ROWS_IN_A_REQUEST", -1)
 
 
 def started(kind, actor, *arguments):
-    """The report's id."""
+    """The calculation's id."""
     with pytest.MonkeyPatch.context() as patch:
-        make_every_report_a_job(patch)
+        make_every_calculation_a_job(patch)
         with pytest.raises(Underway) as raised:
             kind.ask(actor, *arguments)
     return raised.value.job.pk
 
 
 def by_job(kind, actor, *arguments):
-    report_id = started(kind, actor, *arguments)
+    calculation_id = started(kind, actor, *arguments)
     run_jobs()
-    return kind.ask(actor, *arguments, report_id=report_id).result
+    return kind.ask(actor, *arguments, calculation_id=calculation_id).result
 
 
 def assert_same_both_ways(kind, actor, *arguments):

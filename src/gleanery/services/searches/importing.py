@@ -19,12 +19,12 @@ from gleanery.services.events import record
 from gleanery.services.files import local_file
 from gleanery.services.jobs.dispatch import start_job
 from gleanery.services.jobs.leases import Lease
+from gleanery.services.searches.import_notices import store_notices
+from gleanery.services.searches.repeats import repeats_in
+from gleanery.services.searches.uploading import reading_options
 from gleanery.services.statistics.tallies import count_new_studies
-from gleanery.services.studies.import_notices import store_notices
 from gleanery.services.studies.purging import delete_citations
 from gleanery.services.studies.records import COLUMNS, row_of
-from gleanery.services.studies.repeats import repeats_in
-from gleanery.services.studies.searches import reading_options
 
 _BATCH_RECORDS = 2_000
 _BATCH_CHARACTERS = 2_000_000

@@ -1,4 +1,4 @@
-"""What a page needs in order to show a report, or to wait for it or for a change."""
+"""What a page needs in order to show a calculation, or to wait for it or for a change."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,30 +13,30 @@ from django.shortcuts import redirect
 
 from gleanery.core.errors import Refusal
 from gleanery.models.projects import Member
-from gleanery.services.reports.asking import Answer, Arguments, Gone, Kind, Result, Underway
+from gleanery.services.calculations.asking import Answer, Arguments, Gone, Kind, Result, Underway
 from gleanery.web.pages import acting, number_in, project_page
 
 View = Callable[..., HttpResponse]
 
 
-def reported(
+def calculated(
     request: HttpRequest, actor: Member, kind: Kind[Result, *Arguments], *arguments: *Arguments
 ) -> Answer[Result]:
-    """The report that the address names, unless it has gone or a new one takes no job."""
-    report_id = number_in(request.GET, "report")
-    if report_id is not None and not kind.is_small(actor, *arguments):
+    """The calculation that the address names, unless it has gone or a new one takes no job."""
+    calculation_id = number_in(request.GET, "calculation")
+    if calculation_id is not None and not kind.is_small(actor, *arguments):
         with suppress(Gone):
             try:
-                return kind.ask(actor, *arguments, report_id=report_id)
+                return kind.ask(actor, *arguments, calculation_id=calculation_id)
             except Refusal:
                 # Its cause may pass, so reloading the page must try again.
-                kind.forget_failure(actor, report_id)
+                kind.forget_failure(actor, calculation_id)
                 raise
     return kind.ask(actor, *arguments)
 
 
 def waits(title: str, *, tab: str = "overview") -> Callable[[View], View]:
-    """While the view's report is under way, shows a page that turns into the view's own."""
+    """While the view's calculation is under way, shows a page that turns into the view's own."""
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -45,12 +45,14 @@ def waits(title: str, *, tab: str = "overview") -> Callable[[View], View]:
                 return view(request, project_id, **rest)
             except Underway as underway:
                 job = underway.job
-            if number_in(request.GET, "report") != job.pk:
+            if number_in(request.GET, "calculation") != job.pk:
                 query = request.GET.copy()
-                query["report"] = str(job.pk)
+                query["calculation"] = str(job.pk)
                 return redirect(f"{request.path}?{query.urlencode()}")
             actor = acting(request, project_id)
-            page = project_page(request, actor, "reports/page.html", job=job, title=title, tab=tab)
+            page = project_page(
+                request, actor, "calculations/page.html", job=job, title=title, tab=tab
+            )
             # This page may be gone before they are read, so the next shows them too.
             cast(BaseStorage, get_messages(request)).used = False
             return page

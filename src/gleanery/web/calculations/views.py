@@ -1,4 +1,4 @@
-"""Following and cancelling a report."""
+"""Following and cancelling a calculation."""
 
 from uuid import UUID
 
@@ -13,13 +13,13 @@ from gleanery.web.pages import acting
 
 
 @require_safe
-def follow_report(request: HttpRequest, project_id: UUID, job_id: int) -> HttpResponse:
+def follow_calculation(request: HttpRequest, project_id: UUID, job_id: int) -> HttpResponse:
     job = job_of(acting(request, project_id), job_id)
     return HttpResponseClientRefresh() if job.is_finished else HttpResponse(status=204)
 
 
 @require_POST
-def cancel_report(request: HttpRequest, project_id: UUID, job_id: int) -> HttpResponse:
+def cancel_calculation(request: HttpRequest, project_id: UUID, job_id: int) -> HttpResponse:
     cancel_job(acting(request, project_id), job_id)
     if request.headers.get("HX-Request"):
         return HttpResponse()

@@ -7,7 +7,7 @@ from gleanery.core.screening.rule import Preset
 from gleanery.models.jobs import Job, JobState
 from gleanery.services.jobs.runner import run_job
 from tests.browser.accessibility import assert_accessible
-from tests.reports import make_every_report_a_job
+from tests.calculations import make_every_calculation_a_job
 from tests.reviews import INCLUDE, add_studies, screening_stage, vote
 
 
@@ -16,7 +16,7 @@ def stage(cast, monkeypatch):
     add_studies(cast.owner, 4)
     stage = screening_stage(cast.owner, Preset.SINGLE)
     vote(stage, 1, (cast.reviewer, INCLUDE))
-    make_every_report_a_job(monkeypatch)
+    make_every_calculation_a_job(monkeypatch)
     return stage
 
 

@@ -21,8 +21,8 @@ from gleanery.models.studies import Search
 from gleanery.services.access import require
 from gleanery.services.bulk import insert_rows
 from gleanery.services.paging import Page, Paging, page_of
+from gleanery.services.searches.uploading import search_of
 from gleanery.services.snapshots import snapshot
-from gleanery.services.studies.searches import search_of
 
 _COLUMNS = ("source", "line", "message", "skipped", "truncated")
 _FETCHED = 50

@@ -1,4 +1,4 @@
-"""How much a report would read, found without reading it."""
+"""How much a calculation would read, found without reading it."""
 
 from gleanery.core.statistics.counting import TOTALS, Family
 from gleanery.core.statistics.figures import StageFigures

@@ -1,0 +1,1 @@
+"""Uploading, importing and removing searches."""
