@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from tests.growth.exempt import DOWNLOADS
 
+CALCULATION = "calculation"
+
 _SLOWEST = 5
 _FACTOR, _MARGIN_SECONDS = 2, 0.02
 """A request has grown if it takes this many times, and this much, longer than at the first size."""
@@ -36,7 +38,8 @@ def write_csv(path: Path, timings: list[Timing]) -> None:
 
 def requests_summary(timings: list[Timing], size: int) -> str:
     """A route's time is that of its slowest request."""
-    routes = _by_name([each for each in timings if each.who != "command"])
+    routes = _by_name([each for each in timings if each.who not in ("command", CALCULATION)])
+    calculations = _by_name([each for each in timings if each.who == CALCULATION])
     downloads = [name for name in routes if DOWNLOADS.search(name)]
     others = sorted(routes.keys() - downloads, key=lambda name: -routes[name][size].seconds)
     grown = [name for name in others if _has_grown(routes[name], size)]
@@ -48,6 +51,7 @@ def requests_summary(timings: list[Timing], size: int) -> str:
             f"{sum(each >= 1 for each in times)} over 1 s, "
             f"{len(grown)} grown since the first size.",
             _table("Slowest, and grown", routes, list(dict.fromkeys(others[:_SLOWEST] + grown))),
+            _table("With its calculation", calculations, list(calculations)),
             _table("Download", routes, downloads),
         ]
     )

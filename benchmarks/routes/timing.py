@@ -6,14 +6,23 @@ import logging
 import pickle
 import statistics
 import time
+from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 from django.conf import settings
 from django.db import connection
 
 from benchmarks.measuring import seconds
 from benchmarks.routes.commands import time_commands
-from benchmarks.routes.report import Timing, commands_table, requests_summary, write_csv
+from benchmarks.routes.report import (
+    CALCULATION,
+    Timing,
+    commands_table,
+    requests_summary,
+    write_csv,
+)
+from gleanery.core import limits
 from tests.growth.exempt import DOWNLOADS
 from tests.growth.requests import Request, requests_for, routes_in, statements
 from tests.growth.seeding import grow
@@ -39,11 +48,9 @@ def time_everything(folder: Path, options: argparse.Namespace) -> None:
             continue
         took = seconds(lambda size=size: _build(world, size))
         print(f"\n## {size:,} records on {connection.display_name}, built in {took:.0f} s\n")
-        timings += (
-            _timed(each, size, options.request_cap)
-            for each in requests
-            if each.who == "owner" or not DOWNLOADS.search(each.name)
-        )
+        for each in requests:
+            if each.who == "owner" or not DOWNLOADS.search(each.name):
+                timings += _timings(each, size, options)
         write_csv(options.output, timings)
         print(requests_summary(timings, size), flush=True)
         if not options.no_commands:
@@ -68,6 +75,15 @@ def _build(world: World, size: int) -> None:
     grow(world, size)
     # Requests get a connection as the product makes it.
     connection.close()
+
+
+def _timings(request: Request, size: int, options: argparse.Namespace) -> Iterator[Timing]:
+    """Of the request and, if it leaves a calculation to a job, of the two together."""
+    with statements() as queries:
+        yield _timed(request, size, options.request_cap)
+    if any(each.startswith('INSERT INTO "gleanery_calculation"') for each in queries):
+        with patch.object(limits, "CALCULATION_ROWS_IN_A_REQUEST", 10**9):
+            yield _timed(request, size, options.command_cap)._replace(who=CALCULATION)
 
 
 def _timed(request: Request, size: int, cap: float) -> Timing:

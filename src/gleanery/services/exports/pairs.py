@@ -79,7 +79,7 @@ def find_paired(actor: Member) -> list[Paired]:
 
 def _size(actor: Member) -> int:
     require(actor, Right.MANAGE)
-    enough = max(limits.CALCULATION_ROWS_IN_A_REQUEST, 0) // _ROWS_OF_A_SERIES + 1
+    enough = limits.CALCULATION_ROWS_IN_A_REQUEST // _ROWS_OF_A_SERIES + 1
     return _series(actor)[:enough].count() * _ROWS_OF_A_SERIES
 
 

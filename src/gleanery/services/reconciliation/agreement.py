@@ -52,7 +52,7 @@ def _size(actor: Member, stage_id: int, pilot_round: int | None) -> int:
         Q(entry__in=entries_in(pilot)) if pilot else Q(stage=stage)
     )
     each = _ROWS_OF_A_PILOTS if pilot else _ROWS_OF_AN_ANNOTATION
-    enough = max(limits.CALCULATION_ROWS_IN_A_REQUEST, 0) // each + 1
+    enough = limits.CALCULATION_ROWS_IN_A_REQUEST // each + 1
     counts = annotations.values_list("answer_count", flat=True)[:enough]
     return sum(each + answers * _ROWS_OF_AN_ANSWER for answers in counts)
 
