@@ -9,6 +9,9 @@ import dj_database_url
 
 _REPEATABLE_READ = 3
 _SQLITE_PRAGMAS = "PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864;"
+# By its defaults, PostgreSQL scans a whole table rather than look up 2,000 rows in it, and takes
+# longer to compile or share out a bounded query than to run it.
+_PLANNER = "-c random_page_cost=1.1 -c jit=off -c max_parallel_workers_per_gather=0"
 
 
 def databases(url: str, data_dir: Path) -> dict[str, dict[str, Any]]:
@@ -27,8 +30,10 @@ def databases(url: str, data_dir: Path) -> dict[str, dict[str, Any]]:
         base["CONN_HEALTH_CHECKS"] = True
         # By this name, a restore or an upgrade sees that another process has the database open.
         name = f"gleanery {os.getpid()} {secrets.token_hex(4)}"
-        writing = {**base.get("OPTIONS", {}), "application_name": name}
-        read_only = f"{writing.get('options', '')} -c default_transaction_read_only=on"
+        given = base.get("OPTIONS", {})
+        options = f"{_PLANNER} {given.get('options', '')}"
+        writing = {**given, "application_name": name, "options": options}
+        read_only = f"{options} -c default_transaction_read_only=on"
         reading = {**writing, "isolation_level": _REPEATABLE_READ, "options": read_only}
     return {
         "default": {**base, "OPTIONS": writing},

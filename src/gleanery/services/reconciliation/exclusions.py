@@ -47,9 +47,10 @@ def proposals_to_decide(
     stage, proposals = stage_to_reconcile(actor, stage_id), open_proposals(actor, stage_id)
     studies = proposals.values("entry__study")
     screened = PoolEntry.objects.filter(stage=stage.fed_by_id or 0, study__in=studies)
-    rulings = Ruling.objects.filter(entry__in=screened)
-    rulings = rulings.select_related("entry", "member__user", "reason")
-    by_study = {each.entry.study_id: each for each in rulings}
+    # One query would have more joins than PostgreSQL reorders, and would read every ruling.
+    ids = Ruling.objects.filter(entry__in=screened).values_list("pk", flat=True)
+    rulings = Ruling.objects.select_related("entry", "member__user", "reason").in_bulk(list(ids))
+    by_study = {each.entry.study_id: each for each in rulings.values()}
     return [(each, by_study.get(each.entry.study_id)) for each in proposals]
 
 

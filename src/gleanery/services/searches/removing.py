@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from hashlib import sha256
 
-from django.db.models import Count, Max, Q
+from django.db.models import Count, Max
 
 from gleanery.core import limits
 from gleanery.core.errors import Code, Refusal
@@ -132,9 +132,10 @@ def _foreseen(search: Search, database: str) -> Removal:
     )
     going = own.filter(merged_into=None).exclude(pk__in=staying)
     # A search that was removed a moment ago may have yet to leave its PDFs to them.
-    with_merged = studies.filter(Q(pk__in=going) | Q(merged_into__in=going))
+    # These are unions because PostgreSQL answers “in one subquery or another” with a whole scan.
+    with_merged = going.values("pk").union(studies.filter(merged_into__in=going).values("pk"))
     joined = own.filter(merged_into__isnull=False).values("merged_into")
-    merged = studies.filter(Q(merged_into__in=joined) | Q(merged_into__in=staying))
+    merged = studies.filter(merged_into__in=joined.union(staying))
     work, state, superseded = [], [], 0
     for name, kind in KINDS.items():
         rows = kind.on(going if kind.in_stage else with_merged, database)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Max, OuterRef, Q
 from django.utils import timezone
 
 from gleanery.core.allocation.terms import Workload
@@ -53,9 +53,13 @@ def team_progress(
     actor: Member, stage_id: int, paging: Paging, *, reveal: bool = False
 ) -> Page[Progress]:
     require_sees_team(actor)
-    decided = Exists(Decision.objects.filter(member=OuterRef("pk"), stage=stage_id))
-    listed = Q(removed_at=None) | Q(decided, is_outside=True)
-    members = actor.project.members.filter(listed).select_related("user")
+    # In an index's order. Asked only whether one exists, PostgreSQL would scan for it.
+    decisions = Decision.objects.filter(member=OuterRef("pk"), stage=stage_id).order_by(
+        "decided_at"
+    )
+    members = actor.project.members.alias(began=decisions.values("decided_at")[:1])
+    listed = Q(removed_at=None) | Q(is_outside=True, began__isnull=False)
+    members = members.filter(listed).select_related("user")
     page = page_of(members.order_by("user__name", "pk"), paging)
     member_ids = [member.pk for member in page.items]
     sheet, origin = current_sheet(actor.project_id, stage_id, list(Family), member_ids)
