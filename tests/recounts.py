@@ -90,7 +90,7 @@ class Record:
             numbers = [n for n, (status, _) in earlier.items() if status == "included"]
         else:
             present = Study.objects.filter(search__published=True, merged_into=None)
-            numbers = present.values_list("number", flat=True)
+            numbers = present.order_by("number").values_list("number", flat=True)
         studies = {}
         for number in (n for n in numbers if (stage.pk, n) not in self.set_aside):
             given = {k[2]: v for k, v in self.verdicts.items() if k[:2] == (stage.pk, number)}

@@ -40,7 +40,7 @@ STEPS = test_earmarked_tallies.STEPS | {"decide": 20, "pilot": 2}
 STEPS |= {"close_or_reopen": 10, "switch_order": 5, "rank": 6}
 
 
-@pytest.mark.parametrize(("seed", "batch"), [(0, 3), (1, 400), (2, 400)])
+@pytest.mark.parametrize(("seed", "batch"), [(0, 3), (1, 400), (2, 400), (104, 400)])
 def test_every_figure_pool_and_queue_always_equals_a_recount(cast, monkeypatch, seed, batch):
     monkeypatch.setattr(aligning, "BATCH", batch)
     review = ClosedReview(cast, random.Random(seed))

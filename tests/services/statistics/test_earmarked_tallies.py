@@ -45,6 +45,9 @@ class AllocatedReview(test_tallies.Review):
         terms = self.chance.choice([*shares, *[Terms(Kind.NAMED)] * 3])
         numbers = self.some_numbers(stage) if terms.kind is Kind.NAMED else []
         left_out = allocate(self.owner, stage.pk, member.pk, terms, numbers)
+        has_default = stage.everyone_works and (stage.pk, member.pk) not in self.record.terms
+        if has_default and terms == Terms():
+            return
         self.forget(stage.pk, member.pk)
         self.record.terms[stage.pk, member.pk] = (terms.kind, terms.amount)
         self.record.named |= {(stage.pk, n, member.pk) for n in {*numbers} - {*left_out.finished}}
@@ -99,15 +102,17 @@ class AllocatedReview(test_tallies.Review):
         assert sorted(numbers) == sorted(self.record.pool(stage))
         self.ask_for_studies()
         if not stage.fence_id:
-            assert_coverage_is_true(self.owner, stage)
+            assert_coverage_is_true(self.owner, stage, self.record)
         return assert_served(self.owner, self.record)
 
 
-def assert_coverage_is_true(admin, stage):
-    """Against a group for each study of the pool."""
+def assert_coverage_is_true(admin, stage, record):
+    """Against a group for each study of the pool that a closing has not left."""
     entries, groups = {each.study_id: each for each in stage.entries.all()}, []
     for study in pool_of(stage):
         entry = entries.get(study.pk) or new_entry(stage, study.pk)
+        if record.is_left(stage, study.number, entry.status):
+            continue
         needs = stage.wanted(Status(entry.status), len(entry.takers))
         if entry.is_held:
             needs = min(needs, stage.min_decisions - len(entry.takers))
