@@ -53,6 +53,7 @@ from gleanery.services.screening.serving import next_studies
 from gleanery.services.searches.uploading import SearchDetails, upload_search
 from gleanery.services.stages.dealing import deal
 from gleanery.services.stages.editing import create_stage
+from gleanery.services.statistics.tallies import open_stage_tallies
 from gleanery.services.stopping.assessing import assess, weigher
 from gleanery.services.stopping.closing import close_stage
 
@@ -151,6 +152,7 @@ def _screen(stage: Stage, team: list[Member], count: int) -> None:
             Decision.objects.bulk_create(
                 Decision(entry=entry, stage=stage, member=each, **said) for each in team
             )
+        open_stage_tallies(stage)
 
 
 def _rank() -> None:
