@@ -19,7 +19,7 @@ from gleanery.models.projects import Member
 from gleanery.models.queues import Skip
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.studies import Study
-from gleanery.services.access import changing, locked
+from gleanery.services.access import changing
 from gleanery.services.allocation.enforcing import require_allocated, room_of, terms_of
 from gleanery.services.events import Operation, already_done, record
 from gleanery.services.full_texts.lookup import with_pdfs
@@ -43,25 +43,25 @@ class Hand:
 
 def next_studies(actor: Member, stage_id: int, *, count: int = 1, skipped: bool = False) -> Hand:
     """The studies reserved for the member. Asking again renews them and replaces those decided."""
+    return next_after(lambda: None, actor, stage_id, count=count, skipped=skipped)[1]
+
+
+def next_after(
+    act: Callable[[], Done], actor: Member, stage_id: int, *, count: int, skipped: bool = False
+) -> tuple[Done, Hand]:
+    """`act` and then the next studies, with one wait for the lock and one for the disk."""
     if not 1 <= count <= limits.RESERVED_STUDIES:
         detail = f"Reserve between 1 and {limits.RESERVED_STUDIES} studies at a time."
         raise Refusal(Code.INVALID_INPUT, detail, field="count")
     with changing(actor, Right.REVIEW):
+        done = act()
         stage = screening_stage_of(actor, stage_id)
         study_ids = reserve(actor, stage, count, skipped=skipped)
     notes = {}
     if skipped:
         skips = _skips(actor.pk, stage.pk, Q(study__in=study_ids))
         notes = dict(skips.values_list("entry__study", "note"))
-    return Hand(stage, *with_pdfs(study_ids), notes)
-
-
-def next_after(
-    act: Callable[[], Done], actor: Member, stage_id: int, *, count: int, skipped: bool = False
-) -> tuple[Done, Hand]:
-    """`act` and then `next_studies`, with one wait for the lock and one for the disk."""
-    with locked(actor.project_id):
-        return act(), next_studies(actor, stage_id, count=count, skipped=skipped)
+    return done, Hand(stage, *with_pdfs(study_ids), notes)
 
 
 def release_studies(actor: Member, stage_id: int) -> None:
