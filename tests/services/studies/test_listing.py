@@ -1,5 +1,4 @@
 import random
-import sqlite3
 from dataclasses import replace
 
 import pytest
@@ -220,17 +219,19 @@ def test_near_the_end_of_a_stage_what_is_left_comes_whole_on_the_first_page(cast
         assert (page.numbers, page.total, page.next_after) == (numbers, len(numbers), None)
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite limits the parameters.")
 def test_many_candidates_do_not_go_into_one_statement(cast, monkeypatch):
     # In about the proportion of the real bounds to SQLite's default of 32,766 parameters.
     monkeypatch.setattr(limits, "STUDIES_COUNTED", 4)
     monkeypatch.setattr(limits, "STUDIES_EXAMINED", 40)
     titles = [f"Study {n} of {'mice' if n > 45 else 'rats'}" for n in range(1, 81)]
     add_records(cast.owner, [Record(title=each, year=2020) for each in titles])
-    selection, sqlite = Selection(q="mice", year_from=2020), connection.connection
-    usual = sqlite.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, 65)
-    try:
-        page = selected_ids(cast.owner, selection, Paging(), Place())
-    finally:
-        sqlite.setlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER, usual)
+    sizes = []
+
+    def measured(execute, sql, parameters, *rest):
+        sizes.append(len(parameters or ()))
+        return execute(sql, parameters, *rest)
+
+    with connection.execute_wrapper(measured):
+        page = selected_ids(cast.owner, Selection(q="mice", year_from=2020), Paging(), Place())
+    assert 0 < max(sizes) <= 65
     assert (page.numbers, page.total) == ([*range(46, 81)], 35)
