@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime
 from uuid import UUID
 
@@ -15,6 +16,7 @@ from gleanery.services.prepared import prepared
 from gleanery.services.write_queue import atomic_in_turn
 
 _NO_PROJECT = "There is no such project, or you are not a member of it."
+_JOINABLE: ContextVar[tuple[int, Right] | None] = ContextVar("joinable", default=None)
 
 
 def member_of(user: User, project_id: UUID) -> Member:
@@ -37,6 +39,9 @@ def changing(actor: Member, right: Right, *, when_archived: bool = False) -> Ite
     Changes to one project run one after another, so whatever is read in here is current.
     `actor.project` was loaded before the lock: refresh it before relying on its fields.
     """
+    if _JOINABLE.get() == (actor.pk, right):
+        yield
+        return
     with locked(actor.project_id):
         current = _standing(actor.pk)
         if not current:
@@ -47,6 +52,20 @@ def changing(actor: Member, right: Right, *, when_archived: bool = False) -> Ite
             detail = "An archived project can be read but not changed. Its owner can restore it."
             raise Refusal(Code.PROJECT_ARCHIVED, detail)
         yield
+
+
+@contextmanager
+def changing_together(actor: Member, right: Right) -> Iterator[None]:
+    """One `changing` for several services, which then neither lock nor check `right` again.
+
+    They get no savepoints either, so let whatever they raise end the whole block.
+    """
+    with changing(actor, right):
+        outer = _JOINABLE.set((actor.pk, right))
+        try:
+            yield
+        finally:
+            _JOINABLE.reset(outer)
 
 
 @contextmanager

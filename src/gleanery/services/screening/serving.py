@@ -19,7 +19,7 @@ from gleanery.models.projects import Member
 from gleanery.models.queues import Skip
 from gleanery.models.stages import PoolEntry, Stage
 from gleanery.models.studies import Study
-from gleanery.services.access import changing
+from gleanery.services.access import changing, changing_together
 from gleanery.services.allocation.enforcing import require_allocated, room_of, terms_of
 from gleanery.services.events import Operation, already_done, record
 from gleanery.services.full_texts.lookup import with_pdfs
@@ -53,7 +53,7 @@ def next_after(
     if not 1 <= count <= limits.RESERVED_STUDIES:
         detail = f"Reserve between 1 and {limits.RESERVED_STUDIES} studies at a time."
         raise Refusal(Code.INVALID_INPUT, detail, field="count")
-    with changing(actor, Right.REVIEW):
+    with changing_together(actor, Right.REVIEW):
         done = act()
         stage = screening_stage_of(actor, stage_id)
         study_ids = reserve(actor, stage, count, skipped=skipped)

@@ -18,6 +18,7 @@ from gleanery.services.jobs.leases import Lease
 from gleanery.services.studies.lookup import published_searches
 
 _BATCH = 250
+_MOST_PENDING = 500
 _PATIENCE_SECONDS = 20
 # A tsvector holds at most 1 MB.
 _INDEXED_CHARACTERS = 200_000
@@ -29,9 +30,15 @@ _COLUMNS = ", ".join(FIELDS)
 def index_text(lease: Lease) -> None:
     unindexed = _unindexed(lease.job.project_id).filter(pk=lease.job.arguments["search"])
     fraction: float | None = 0
+    pending = 0
     while fraction is not None:
         with lease.step(fraction):
-            fraction = _index_batch(unindexed, _BATCH if lease.is_alone else _BATCH // 4)
+            size = _BATCH if lease.is_alone else _BATCH // 4
+            fraction = _index_batch(unindexed, size)
+        pending += size
+        if pending >= _MOST_PENDING:
+            _merge_pending()
+            pending = 0
     with lease.last_step():
         pass
 
@@ -138,6 +145,16 @@ def forget(citations: QuerySet[Citation]) -> None:
         statement = f"DELETE FROM gleanery_citationtext WHERE rowid IN ({query})"
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
+
+
+def _merge_pending() -> None:
+    """PostgreSQL keeps new words in a list. Left to itself, it merges that under the write lock."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(
+                """SELECT gin_clean_pending_list(oid) FROM pg_class
+                WHERE oid = 'citationtext_words'::regclass AND pg_has_role(relowner, 'USAGE')"""
+            )
 
 
 def _between(search_id: int, after: int, last: int) -> QuerySet[Citation]:
