@@ -54,6 +54,7 @@ def complete_index(project_id: UUID) -> None:
         with locked(project_id):
             _index_batch(_unindexed(project_id), _BATCH)
         time.sleep(time.monotonic() - began)
+        _merge_pending()
 
 
 def matching_citations(terms: list[Term]) -> RawSQL:
